@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Plan files: the knobs that a search chose.  doc/plans.md has the format. */
+#ifndef PERFORATE_PLAN_PLAN_H
+#define PERFORATE_PLAN_PLAN_H
+
+#include "base/error.h"
+#include "runtime/knob.h"
+
+struct pf_plan_entry {
+	char *text;	     /* the knob as written */
+	struct pf_knob knob; /* points into text */
+	char *shape;	     /* the loop's fingerprint, or NULL */
+	unsigned line;	     /* of the entry, in the plan file */
+};
+
+struct pf_plan {
+	struct pf_plan_entry *entries;
+	size_t count;
+};
+
+bool pf_plan_read(struct pf_plan *plan, const char *path, struct pf_error *error);
+void pf_plan_free(struct pf_plan *plan);
+
+#endif

@@ -1,0 +1,283 @@
+/* SPDX-License-Identifier: MIT */
+#include "runtime/knob.h"
+
+enum {
+	LARGEST_NUMBER = 1000000000,
+	LARGEST_DENOMINATOR = 1000000,
+};
+
+struct pf_text pf_text_of(const char *string)
+{
+	size_t length = 0;
+
+	while (string[length])
+		length++;
+	return (struct pf_text){string, length};
+}
+
+const char *pf_strategy_name(enum pf_strategy strategy)
+{
+	static const char names[][16] = {"modulo", "truncate-end", "truncate-start", "random"};
+
+	return names[strategy];
+}
+
+static bool is_digit(char c)
+{
+	return c >= '0' && c <= '9';
+}
+
+static bool is_blank(char c)
+{
+	return c == ' ' || c == '\t' || c == '\n' || c == '\r';
+}
+
+static struct pf_text text_after(struct pf_text text, size_t count)
+{
+	return (struct pf_text){text.start + count, text.length - count};
+}
+
+static bool same_text(struct pf_text a, struct pf_text b)
+{
+	if (a.length != b.length)
+		return false;
+	for (size_t i = 0; i < a.length; i++)
+		if (a.start[i] != b.start[i])
+			return false;
+	return true;
+}
+
+static bool take_char(struct pf_text *rest, char c)
+{
+	if (!rest->length || rest->start[0] != c)
+		return false;
+	*rest = text_after(*rest, 1);
+	return true;
+}
+
+static bool take_number(struct pf_text *rest, uint32_t *number)
+{
+	uint64_t value = 0;
+	size_t digits = 0;
+
+	for (; digits < rest->length && is_digit(rest->start[digits]); digits++) {
+		value = value * 10 + (uint64_t)(rest->start[digits] - '0');
+		if (value > LARGEST_NUMBER)
+			return false;
+	}
+	*rest = text_after(*rest, digits);
+	*number = (uint32_t)value;
+	return digits > 0;
+}
+
+/* Takes the text up to the next comma. */
+static struct pf_text take_field(struct pf_text *rest)
+{
+	struct pf_text field = {rest->start, 0};
+
+	while (field.length < rest->length && field.start[field.length] != ',')
+		field.length++;
+	*rest = text_after(*rest, field.length);
+	return field;
+}
+
+/* Whether TEXT starts with a ":LINE", as opposed to a colon within a file name. */
+static bool starts_with_line(struct pf_text text)
+{
+	size_t end = 1;
+
+	if (text.start[0] != ':')
+		return false;
+	while (end < text.length && is_digit(text.start[end]))
+		end++;
+	return end > 1 && (end == text.length || text.start[end] == ':' || text.start[end] == '@' ||
+			   text.start[end] == ',');
+}
+
+static size_t file_name_length(struct pf_text text)
+{
+	size_t length = 0;
+
+	while (length < text.length && !starts_with_line(text_after(text, length)))
+		length++;
+	return length;
+}
+
+static uint32_t greatest_common_divisor(uint32_t a, uint32_t b)
+{
+	while (b) {
+		const uint32_t remainder = a % b;
+
+		a = b;
+		b = remainder;
+	}
+	return a;
+}
+
+static const char *parse_rate(struct pf_rate *rate, struct pf_text text)
+{
+	static const char malformed[] = "the rate must be written like 3/4 or 0.75";
+	static const char too_fine[] = "the rate must have at most six decimals, "
+				       "or a denominator of at most 1000000";
+	uint32_t skipped = 0, out_of = 1;
+	const bool has_whole_part = take_number(&text, &skipped);
+
+	if (has_whole_part && take_char(&text, '/')) {
+		if (!take_number(&text, &out_of))
+			return malformed;
+	} else if (take_char(&text, '.')) {
+		const bool below_one = skipped == 0;
+
+		for (; text.length && is_digit(text.start[0]); text = text_after(text, 1)) {
+			if (out_of == LARGEST_DENOMINATOR)
+				return too_fine;
+			out_of *= 10;
+			skipped = below_one ? skipped * 10 + (uint32_t)(text.start[0] - '0') : out_of;
+		}
+	} else if (!has_whole_part) {
+		return malformed;
+	}
+	if (text.length)
+		return malformed;
+	if (skipped == 0 || skipped >= out_of)
+		return "the rate is the share of iterations skipped: above 0 and below 1, "
+		       "like 3/4 or 0.75";
+	if (out_of > LARGEST_DENOMINATOR)
+		return too_fine;
+
+	const uint32_t divisor = greatest_common_divisor(skipped, out_of);
+
+	*rate = (struct pf_rate){skipped / divisor, out_of / divisor};
+	return NULL;
+}
+
+static const char *parse_strategy(enum pf_strategy *strategy, struct pf_text text)
+{
+	for (*strategy = PF_MODULO; *strategy <= PF_RANDOM; ++*strategy)
+		if (same_text(text, pf_text_of(pf_strategy_name(*strategy))))
+			return NULL;
+	return "the strategy must be modulo, truncate-end, truncate-start or random";
+}
+
+static const char *parse_place(struct pf_knob *knob, struct pf_text *rest)
+{
+	knob->file = (struct pf_text){rest->start, file_name_length(*rest)};
+	*rest = text_after(*rest, knob->file.length);
+	if (!knob->file.length || !take_char(rest, ':'))
+		return "it must start with FILE:LINE";
+	if (!take_number(rest, &knob->line) || !knob->line)
+		return "the line must be a number from 1 to 1000000000";
+	if (take_char(rest, ':') && (!take_number(rest, &knob->column) || !knob->column))
+		return "the column must be a number from 1 to 1000000000";
+	if (take_char(rest, '@')) {
+		knob->function = take_field(rest);
+		if (!knob->function.length)
+			return "a function's name must follow the @";
+	}
+	if (rest->length && rest->start[0] != ',')
+		return "only @FUNCTION or ,STRATEGY may follow the position";
+	return NULL;
+}
+
+const char *pf_knob_parse(struct pf_knob *knob, struct pf_text text)
+{
+	const char *fault;
+
+	knob->column = 0;
+	knob->function = (struct pf_text){text.start, 0};
+	knob->strategy = PF_MODULO;
+	knob->rate = (struct pf_rate){1, 2};
+	knob->extrapolate = false;
+
+	fault = parse_place(knob, &text);
+	if (!fault && take_char(&text, ','))
+		fault = parse_strategy(&knob->strategy, take_field(&text));
+	if (!fault && take_char(&text, ','))
+		fault = parse_rate(&knob->rate, take_field(&text));
+	if (!fault && take_char(&text, ',')) {
+		knob->extrapolate = same_text(text, pf_text_of("extrapolate"));
+		if (!knob->extrapolate)
+			fault = "only ,extrapolate may follow the rate";
+	}
+	return fault;
+}
+
+struct pf_text pf_knob_list_next(const char **cursor)
+{
+	while (is_blank(**cursor))
+		++*cursor;
+
+	struct pf_text knob = {*cursor, 0};
+
+	while (**cursor) {
+		struct pf_text word = {*cursor, 0};
+
+		while (word.start[word.length] && !is_blank(word.start[word.length]))
+			word.length++;
+		*cursor += word.length;
+		knob.length = (size_t)(*cursor - knob.start);
+		if (file_name_length(word) < word.length)
+			break;
+		while (is_blank(**cursor))
+			++*cursor;
+	}
+	return knob;
+}
+
+/* Whether NAME is all of WHOLE, or its end after a SEPARATOR. */
+static bool ends_at_separator(struct pf_text whole, struct pf_text name, char separator)
+{
+	if (name.length > whole.length)
+		return false;
+
+	const size_t start = whole.length - name.length;
+
+	return (start == 0 || whole.start[start - 1] == separator) &&
+	       same_text(text_after(whole, start), name);
+}
+
+bool pf_knob_names_file(const struct pf_knob *knob, struct pf_text path)
+{
+	struct pf_text file = knob->file;
+
+	/* PATH is absolute and tidy, so a leading "./" or "../" could never match. */
+	for (;;) {
+		struct pf_text rest = file;
+
+		if (!take_char(&rest, '.'))
+			break;
+		take_char(&rest, '.');
+		if (!take_char(&rest, '/'))
+			break;
+		file = rest;
+	}
+	return ends_at_separator(path, file, '/');
+}
+
+bool pf_knob_names_place(const struct pf_knob *knob, const struct pf_place *place)
+{
+	return knob->line == place->line &&
+	       (knob->column ? knob->column == place->column : place->first_of_line) &&
+	       pf_knob_names_file(knob, place->file);
+}
+
+static struct pf_text without_template_arguments(struct pf_text function)
+{
+	size_t depth = 0;
+
+	if (!function.length || function.start[function.length - 1] != '>')
+		return function;
+	for (size_t i = function.length; i-- > 0;) {
+		if (function.start[i] == '>')
+			depth++;
+		else if (function.start[i] == '<' && --depth == 0)
+			return (struct pf_text){function.start, i};
+	}
+	return function;
+}
+
+bool pf_knob_names_function(const struct pf_knob *knob, struct pf_text function)
+{
+	return !knob->function.length || ends_at_separator(function, knob->function, ':') ||
+	       ends_at_separator(without_template_arguments(function), knob->function, ':');
+}

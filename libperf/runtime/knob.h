@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A knob names a loop and says how to perforate it:
+ *
+ *	FILE:LINE[:COLUMN][@FUNCTION][,STRATEGY[,RATE[,extrapolate]]]
+ *
+ * The plugin, the tool and switch builds all read knobs with this code, so it
+ * lives with the runtime: it calls no library and allocates nothing.
+ */
+#ifndef PERFORATE_RUNTIME_KNOB_H
+#define PERFORATE_RUNTIME_KNOB_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum pf_strategy {
+	PF_MODULO,
+	PF_TRUNCATE_END,
+	PF_TRUNCATE_START,
+	PF_RANDOM,
+};
+
+/* A stretch of someone else's string, without a terminator. */
+struct pf_text {
+	const char *start;
+	size_t length;
+};
+
+/* The share of iterations skipped, in lowest terms; 0 < skipped < out_of. */
+struct pf_rate {
+	uint32_t skipped;
+	uint32_t out_of;
+};
+
+struct pf_knob {
+	struct pf_text file;
+	uint32_t line;
+	uint32_t column;	 /* 0: the first loop of the line */
+	struct pf_text function; /* empty: every function */
+	enum pf_strategy strategy;
+	struct pf_rate rate;
+	bool extrapolate;
+};
+
+/* A place in the source by which a loop may be named. */
+struct pf_place {
+	struct pf_text file; /* absolute */
+	uint32_t line;
+	uint32_t column;
+	bool first_of_line;
+};
+
+/* Returns NULL, or what is wrong with TEXT.  KNOB points into TEXT. */
+const char *pf_knob_parse(struct pf_knob *knob, struct pf_text text);
+
+/*
+ * Takes the next knob from the blank-separated list at *CURSOR; it is empty at
+ * the end.  Blanks before a knob's ":LINE" are part of its file name.
+ */
+struct pf_text pf_knob_list_next(const char **cursor);
+
+bool pf_knob_names_file(const struct pf_knob *knob, struct pf_text path);
+bool pf_knob_names_place(const struct pf_knob *knob, const struct pf_place *place);
+bool pf_knob_names_function(const struct pf_knob *knob, struct pf_text function);
+
+const char *pf_strategy_name(enum pf_strategy strategy);
+struct pf_text pf_text_of(const char *string);
+
+#endif
