@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The subcommands of perforate-tool.  Each gets its own name as argv[0]. */
+#ifndef PERFORATE_TOOL_COMMANDS_H
+#define PERFORATE_TOOL_COMMANDS_H
+
+enum exit_status {
+	STATUS_DONE = 0,
+	STATUS_FAILED = 1, /* the work failed */
+	STATUS_USAGE = 2,  /* wrong usage or configuration */
+};
+
+/* Prints "perforate: MESSAGE" and returns STATUS, so that a check reads "return complain(...)". */
+int complain(enum exit_status status, const char *format, ...)
+	__attribute__((format(printf, 2, 3)));
+
+int cmd_app(int argc, char **argv);
+int cmd_knob(int argc, char **argv);
+int cmd_plan(int argc, char **argv);
+int cmd_profile(int argc, char **argv);
+
+#endif
