@@ -13,3 +13,29 @@ bool pf_fail(struct pf_error *error, const char *format, ...)
 	va_end(arguments);
 	return false;
 }
+
+bool pf_vfail_at(struct pf_error *error, const char *file, unsigned line, const char *format,
+		 va_list arguments)
+{
+	char cause[sizeof(error->message)];
+
+	vsnprintf(cause, sizeof(cause), format, arguments);
+	if (!line)
+		return pf_fail(error, "%s: %s", file, cause);
+	return pf_fail(error, "%s:%u: %s", file, line, cause);
+}
+
+bool pf_fail_at(struct pf_error *error, const char *file, unsigned line, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	pf_vfail_at(error, file, line, format, arguments);
+	va_end(arguments);
+	return false;
+}
+
+bool pf_out_of_memory(struct pf_error *error)
+{
+	return pf_fail(error, "out of memory");
+}

@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Turns lines of KNOB<TAB>SHAPE into a plan file, and back. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "plan/plan-format.h"
+#include "tool/commands.h"
+
+static bool read_lines(struct pf_plan *plan, struct pf_error *error)
+{
+	char *line = NULL;
+	size_t size = 0;
+	bool done = true;
+
+	for (unsigned number = 1; done && getline(&line, &size, stdin) >= 0; number++) {
+		char *shape = line;
+
+		line[strcspn(line, "\r\n")] = '\0';
+		if (!*line)
+			continue;
+
+		const char *const knob = strsep(&shape, "\t");
+
+		/* Tables show a missing value as "-". */
+		if (shape && !strcmp(shape, "-"))
+			shape = NULL;
+		done = pf_plan_add(plan, knob, shape, number, error) ||
+		       pf_fail_at(error, "standard input", number, "%s", error->message);
+	}
+	if (ferror(stdin))
+		done = pf_fail(error, "standard input: %s", strerror(errno));
+	free(line);
+	return done;
+}
+
+static int write_plan(char *const *figures, size_t count)
+{
+	struct pf_plan plan = {0};
+	struct pf_error error;
+	const bool done =
+		read_lines(&plan, &error) && pf_plan_write(stdout, &plan, figures, count, &error);
+
+	pf_plan_free(&plan);
+	return done ? STATUS_DONE : complain(STATUS_USAGE, "%s", error.message);
+}
+
+static int read_plan(const char *path)
+{
+	struct pf_plan plan;
+	struct pf_error error;
+
+	if (!pf_plan_read(&plan, path, &error))
+		return complain(STATUS_USAGE, "%s", error.message);
+	for (size_t i = 0; i < plan.count; i++) {
+		const struct pf_plan_entry *const entry = &plan.entries[i];
+
+		printf("%s\t%s\n", entry->text, entry->shape ? entry->shape : "");
+	}
+	pf_plan_free(&plan);
+	return STATUS_DONE;
+}
+
+int cmd_plan(int argc, char **argv)
+{
+	if (argc == 3 && !strcmp(argv[1], "read"))
+		return read_plan(argv[2]);
+	if (argc >= 2 && !strcmp(argv[1], "write"))
+		return write_plan(argv + 2, (size_t)argc - 2);
+	return complain(STATUS_USAGE,
+			"usage: perforate-tool plan (read FILE | write [KEY=VALUE...])");
+}
