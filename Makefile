@@ -1,7 +1,9 @@
-# perforate: a quality-of-service profiler for GCC.  See README.md.
+# SPDX-License-Identifier: GPL-3.0-or-later
+# perforate: a quality-of-service profiler for GCC.  "make help" lists the targets.
 
 VERSION := $(shell cat VERSION)
 BUILD ?= build
+TARGET_GCC ?= gcc
 
 ifeq ($(origin CC),default)
 CC = gcc
@@ -13,13 +15,73 @@ WARNINGS = -Wall -Wextra -Wshadow -Wconversion
 C_WARNINGS = $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings
 PROJECT_CPPFLAGS = -Ilibperf -D_GNU_SOURCE -DPERFORATE_VERSION='"$(VERSION)"'
 
-.PHONY: all clean
+.DEFAULT_GOAL = all
 .DELETE_ON_ERROR:
 
+.PHONY: setup
+setup:
+	@sh scripts/maint/setup.sh '$(TARGET_GCC)'
+
+# Goals given beside "setup" go to a second make, which starts once the tools are there.
+AFTER_SETUP = $(if $(filter setup,$(MAKECMDGOALS)),$(filter-out setup,$(MAKECMDGOALS)))
+ifneq ($(AFTER_SETUP),)
+
+.PHONY: after-setup $(AFTER_SETUP)
+$(AFTER_SETUP): after-setup
+	@:
+after-setup: setup
+	@$(MAKE) --no-print-directory $(AFTER_SETUP)
+
+else
+
+.PHONY: all demo test bench clean help
 all: $(BUILD)/perforate.so $(BUILD)/perforate-tool
 
 include libperf/libperf.mk
 include plugin/plugin.mk
+include scripts/maint/lint.mk
+
+WITH_BUILD = PERFORATE_BUILD="$$(cd $(BUILD) && pwd)"
+
+demo: all
+	$(WITH_BUILD) ./scripts/qos-search.sh --out $(BUILD)/demo doc/examples/pricer/pricer.conf 0.05
+
+# Each word of T is a test's path, or the start of its name: T='t0 t2010'.
+T = t[0-9]
+TESTS = $(sort $(foreach name,$(T),$(or $(wildcard t/$(basename $(notdir $(name)))*.sh), \
+	$(error no test is called $(name)))))
+PROVE_FLAGS = -j2
+
+test: all
+	$(WITH_BUILD) prove $(PROVE_FLAGS) --exec sh $(TESTS) :: --chain-lint
+
+bench: all
+	@failed=; \
+	for script in $(sort $(wildcard t/bench/*.sh)); do \
+		echo "== $$script"; \
+		$(WITH_BUILD) sh $$script || failed="$$failed $$script"; \
+	done; \
+	test -z "$$failed" || { echo "failed:$$failed" >&2; exit 1; }
 
 clean:
-	rm -rf $(BUILD)
+	rm -rf $(BUILD) t/test-results t/trash*
+
+define HELP
+make setup      install the packages that are missing
+make            build $(BUILD)/perforate.so and $(BUILD)/perforate-tool
+make demo       search a small program
+make test       run the tests; T='t0 t2010' picks some
+make bench      run the benchmarks
+make lint       check layout and warnings; "make format" mends the layout
+make install    install under PREFIX; "make uninstall" undoes it
+make dist       pack the source as a tarball
+make deb        build a Debian package
+make clean      remove what was built
+
+BUILD names the folder to build in, and TARGET_GCC the compiler that will load the plugin.
+endef
+
+help:
+	@:$(info $(HELP))
+
+endif

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
 # The library, and the one binary through which the scripts reach it.
 
 TOOL_SOURCES = $(wildcard $(patsubst %,libperf/%/*.c,base plan measure qos tool)) \

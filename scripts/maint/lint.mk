@@ -1,0 +1,28 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# Static checks.  The loops in t/fixtures/loops are odd on purpose, and exempt.
+
+CODE_FOLDERS = $(wildcard plugin libperf scripts conf parsec-harness t doc .ci)
+FIND_CODE = find $(CODE_FOLDERS) \( -path t/fixtures/loops -o -path 't/trash*' \) -prune -o -type f
+C_FILES = $(sort $(shell $(FIND_CODE) \( -name '*.[ch]' -o -name '*.cc' \) -print))
+SHELL_FILES = $(sort $(shell $(FIND_CODE) -exec awk \
+	'FNR == 1 && (FILENAME ~ /\.sh$$/ || /^.!\/bin\/sh/) { print FILENAME }' {} +))
+
+.PHONY: lint lint-format lint-c lint-cppcheck lint-shell format
+lint: lint-format lint-c lint-plugin lint-cppcheck lint-shell
+
+lint-format:
+	clang-format --dry-run -Werror $(C_FILES)
+
+# Some warnings come only from the optimiser, so this is a whole build.
+lint-c:
+	$(MAKE) --no-print-directory BUILD=$(BUILD)/lint CFLAGS='-O2 -Werror' $(BUILD)/lint/perforate-tool
+
+lint-cppcheck:
+	cppcheck --quiet --error-exitcode=1 --enable=warning,performance,portability --inline-suppr \
+		--std=c11 --library=gnu --library=posix $(PROJECT_CPPFLAGS) $(TOOL_SOURCES)
+
+lint-shell:
+	shellcheck --external-sources --source-path=SCRIPTDIR $(SHELL_FILES)
+
+format:
+	clang-format -i $(C_FILES)
