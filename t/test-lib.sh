@@ -12,5 +12,6 @@ export ROOT BUILD PLUGIN TOOL FIXTURES
 unset PERFORATE_ARGS PERFORATE_LOOPS PERFORATE_OUT PARSECDIR MAKEFLAGS MAKELEVEL MFLAGS
 
 cd "$ROOT/t" || exit 1
+export SHARNESS_TEST_SRCDIR="$ROOT/t"
 # shellcheck source=/dev/null
 . /usr/share/sharness/sharness.sh
