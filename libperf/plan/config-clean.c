@@ -154,6 +154,11 @@ static bool check_token(struct cleaner *cleaner, const struct pf_token *token)
 	if (previous->kind == PF_TOKEN_NAME && token->kind != PF_TOKEN_EQUALS)
 		return pf_token_fail(previous, error, "expected '=' after '%.*s'",
 				     pf_token_shown(previous), previous->start);
+	if (previous->kind == PF_TOKEN_EQUALS &&
+	    (token->kind == PF_TOKEN_SEMICOLON || token->kind == PF_TOKEN_END ||
+	     (token->kind == PF_TOKEN_NAME && token->line > previous->line)))
+		return pf_token_fail(previous, error, "a value is missing after '%c'",
+				     *previous->start);
 	if (token->kind == PF_TOKEN_NAME && wants_value)
 		return pf_token_fail(token, error,
 				     "expected a value, found '%.*s'; text goes in double quotes",
@@ -191,6 +196,9 @@ static bool clean_comma(struct cleaner *cleaner, struct pf_scanner scanner,
 		return pf_token_fail(
 			comma, cleaner->error, "a decimal comma; write the number as %.*s.%.*s",
 			pf_token_shown(before), before->start, pf_token_shown(&after), after.start);
+	if (!in_list(cleaner) && (is_number(&after) || after.kind == PF_TOKEN_STRING))
+		return pf_token_fail(comma, cleaner->error,
+				     "several values go in brackets: [a, b]");
 	if (after.kind == PF_TOKEN_CLOSE && ends_value(before))
 		return true;
 	return check_token(cleaner, comma) && write_token(cleaner, comma);

@@ -203,7 +203,8 @@ static bool refuse_character(const struct pf_token *token, struct pf_error *erro
 	if (c == '\'')
 		return pf_token_fail(token, error, "a single quote; text goes in double ones: \"");
 	if (c < ' ' || c > '~')
-		return pf_token_fail(token, error, "stray byte 0x%02x outside a string", c);
+		return pf_token_fail(token, error, "stray byte 0x%02x; text goes in double quotes",
+				     c);
 	return pf_token_fail(token, error,
 			     "stray '%c' outside a string; within one, a quote is written \\\"", c);
 }

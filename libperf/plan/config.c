@@ -39,9 +39,6 @@ static bool parse(struct pf_config *config, const char *clean, struct pf_error *
 		origin_of_line(config, (size_t)config_error_line(&config->tree));
 	const char *const cause = config_error_text(&config->tree);
 
-	if (!at.token_length)
-		return pf_fail_at(error, at.file->name, at.line, "%s at the end of the file",
-				  cause);
 	return pf_fail_at(error, at.file->name, at.line, "%s at '%.*s'", cause, at.token_length,
 			  at.token);
 }

@@ -1,0 +1,60 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck disable=SC2016,SC2034 # test bodies are expanded when they run
+
+test_description='the grammar of knobs'
+
+# shellcheck source=test-lib.sh
+. "$(dirname "$0")/test-lib.sh"
+# shellcheck source=lib-files.sh
+. "$ROOT/t/lib-files.sh"
+
+knob_is () {
+	records "$2" >expect && "$TOOL" knob "$1" >actual && test_cmp expect actual
+}
+
+test_expect_success 'the default is modulo,1/2' '
+	knob_is a.c:3 "a.c:3;modulo;1/2;no" &&
+	knob_is a.c:3,random "a.c:3;random;1/2;no"
+'
+
+test_expect_success 'every part is read' '
+	knob_is "src/a b.cc:61:5@ns::f<int>,truncate-start,7/8,extrapolate" \
+		"src/a b.cc:61:5@ns::f<int>;truncate-start;7/8;yes"
+'
+
+test_expect_success 'rates come out in lowest terms' '
+	knob_is a.c:3,modulo,0.75 "a.c:3;modulo;3/4;no" &&
+	knob_is a.c:3,truncate-end,6/8 "a.c:3;truncate-end;3/4;no" &&
+	knob_is a.c:3,random,.1 "a.c:3;random;1/10;no"
+'
+
+test_expect_success 'a file name may hold colons, commas and at signs' '
+	knob_is "a:b,c@d.c:3" "a:b,c@d.c:3;modulo;1/2;no"
+'
+
+while read -r knob cause
+do
+	test_expect_success "$knob is refused" '
+		fails_with 2 "bad knob $Q$knob$Q: " knob a.c:1 "$knob" &&
+		grep -F "$cause" err
+	'
+done <<-\EOF
+	a.c				FILE:LINE
+	:3				FILE:LINE
+	a.c:0				the line
+	a.c:99999999999			the line
+	a.c:3:0				the column
+	a.c:3@				function
+	a.c:3,module			the strategy
+	a.c:3,modulo,0			above 0 and below 1
+	a.c:3,modulo,1			above 0 and below 1
+	a.c:3,modulo,1/0		above 0 and below 1
+	a.c:3,modulo,1.5		above 0 and below 1
+	a.c:3,modulo,0,5		the rate
+	a.c:3,modulo,-1/2		the rate
+	a.c:3,modulo,50%		the rate
+	a.c:3,modulo,1/2,		extrapolate
+EOF
+
+test_done
