@@ -39,6 +39,7 @@ all: $(BUILD)/perforate.so $(BUILD)/perforate-tool
 
 include libperf/libperf.mk
 include plugin/plugin.mk
+include scripts/maint/install.mk
 include scripts/maint/lint.mk
 
 WITH_BUILD = PERFORATE_BUILD="$$(cd $(BUILD) && pwd)"

@@ -18,10 +18,10 @@ profile () {
 }
 
 # columns_are FIELDS ROW...: with $options, the TSV has these rows.
+# shellcheck disable=SC2086 # several options, or none
 columns_are () {
 	fields=$1 && shift &&
 	records "$@" >expect &&
-	# shellcheck disable=SC2086 # several words, or none
 	"$TOOL" profile --format tsv ${options-} runs >table &&
 	sed '1d; /^#/d' table | cut -f "$fields" >actual &&
 	test_cmp expect actual
