@@ -14,8 +14,14 @@ int complain(enum exit_status status, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
 
 int cmd_app(int argc, char **argv);
+int cmd_distortion(int argc, char **argv);
 int cmd_knob(int argc, char **argv);
+int cmd_mirror(int argc, char **argv);
+int cmd_numbers(int argc, char **argv);
 int cmd_plan(int argc, char **argv);
 int cmd_profile(int argc, char **argv);
+int cmd_remove(int argc, char **argv);
+int cmd_run(int argc, char **argv);
+int cmd_speedup(int argc, char **argv);
 
 #endif

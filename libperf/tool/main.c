@@ -12,10 +12,16 @@ static const struct command {
 	int (*run)(int argc, char **argv);
 	const char *summary;
 } commands[] = {
-	{ "app", cmd_app, "check an application file and print it as shell assignments" },
-	{ "knob", cmd_knob, "check knobs and print their parts" },
-	{ "plan", cmd_plan, "read or write a plan file" },
-	{ "profile", cmd_profile, "merge and print the profiles in a directory" },
+	{"app", cmd_app, "check an application file and print it as shell assignments"},
+	{"distortion", cmd_distortion, "compare the numbers in two outputs"},
+	{"knob", cmd_knob, "check knobs and print their parts"},
+	{"mirror", cmd_mirror, "make or repair a private copy of a file or tree"},
+	{"numbers", cmd_numbers, "print the numbers in an output"},
+	{"plan", cmd_plan, "read or write a plan file"},
+	{"profile", cmd_profile, "merge and print the profiles in a directory"},
+	{"remove", cmd_remove, "remove private copies, whatever their modes"},
+	{"run", cmd_run, "run a command under limits and print how it ended"},
+	{"speedup", cmd_speedup, "turn pairs of times into a speedup and its interval"},
 };
 
 #define COMMAND_COUNT (sizeof(commands) / sizeof(commands[0]))

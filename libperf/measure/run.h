@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Runs a command that may do anything, under limits, and leaves none of its processes behind. */
+#ifndef PERFORATE_MEASURE_RUN_H
+#define PERFORATE_MEASURE_RUN_H
+
+#include <stdint.h>
+#include <sys/types.h>
+
+#include "base/error.h"
+
+/* What a run used or may use, all its processes together.  As a limit, 0 means none. */
+struct pf_resources {
+	double seconds;
+	double cpu_seconds;
+	uint64_t memory_bytes;
+	uint64_t output_bytes; /* growth of the sandbox */
+	uint64_t processes;
+};
+
+struct pf_run {
+	char *const *argv;
+	const char *directory;	 /* NULL: the current one */
+	const char *sandbox;	 /* the directory whose growth counts as output, or NULL */
+	const char *stdin_path;	 /* NULL: /dev/null, here and below */
+	const char *stdout_path; /* appended to, so that it may also be stderr_path */
+	const char *stderr_path;
+	pid_t owner; /* the run is abandoned when this process ends; 0: none */
+	struct pf_resources limits;
+};
+
+enum pf_ending {
+	PF_EXITED,
+	PF_SIGNALLED,
+	PF_OUT_OF_TIME,
+	PF_OUT_OF_MEMORY,
+	PF_OUT_OF_OUTPUT,
+	PF_OUT_OF_PROCESSES,
+};
+
+struct pf_run_result {
+	enum pf_ending ending;
+	int code; /* the exit status or the signal */
+	struct pf_resources used;
+};
+
+/* Fails only if the command could not be started or was abandoned, which says nothing of it. */
+bool pf_run(const struct pf_run *run, struct pf_run_result *result, struct pf_error *error);
+
+#endif

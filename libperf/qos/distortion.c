@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "qos/distortion.h"
+
+#include <float.h>
+#include <math.h>
+
+bool pf_distortion_check(const struct pf_numbers *original, const struct pf_numbers *weights,
+			 struct pf_error *error)
+{
+	bool finite = false, weighted = !weights->count;
+
+	if (!original->count)
+		return pf_fail(error, "the output has no numbers");
+	if (weights->count && weights->count != original->count)
+		return pf_fail(error, "the output has %zu numbers, but there are %zu weights",
+			       original->count, weights->count);
+	for (size_t i = 0; i < weights->count; i++) {
+		if (!(weights->values[i] >= 0 && isfinite(weights->values[i])))
+			return pf_fail(error, "weight %zu is negative or not finite", i + 1);
+		weighted |= weights->values[i] > 0;
+	}
+	if (!weighted)
+		return pf_fail(error, "all the weights are 0");
+	for (size_t i = 0; i < original->count; i++)
+		finite |= isfinite(original->values[i]);
+	return finite || pf_fail(error, "the output has no numbers but NaN or infinity");
+}
+
+/* Where no ratio exists, a value is either the same or wholly lost. */
+static long double relative_change(long double original, long double perforated)
+{
+	if (isnan(original))
+		return !isnan(perforated);
+	if (original == 0 || isinf(original))
+		return perforated != original;
+	return fabsl((original - perforated) / original);
+}
+
+bool pf_distortion(const struct pf_numbers *original, const struct pf_numbers *perforated,
+		   const struct pf_numbers *weights, double *loss, struct pf_error *fault)
+{
+	long double sum = 0, total_weight = 0;
+
+	if (perforated->count != original->count)
+		return pf_fail(fault, "%zu numbers instead of %zu", perforated->count,
+			       original->count);
+	for (size_t i = 0; i < original->count; i++) {
+		double o = original->values[i], p = perforated->values[i];
+		long double weight = weights->count ? weights->values[i] : 1;
+
+		if (isfinite(o) && !isfinite(p))
+			return pf_fail(fault, "number %zu is %s", i + 1,
+				       isnan(p) ? "NaN" : "infinite");
+		sum += weight * relative_change(o, p);
+		total_weight += weight;
+	}
+	*loss = (double)fminl(sum / total_weight, DBL_MAX);
+	return true;
+}
