@@ -1,0 +1,128 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
+#
+# Builds, each in its own copy of the source, $work/builds/KIND:
+#
+#	plain			without the plugin
+#	profile, count, switch	in the plugin's mode of that name
+#	apply			with a plan; a new plan recompiles only what it changes
+#	final			with a plan, from scratch, as the user will build it
+#
+# KNOBS, here and elsewhere, is sorted lines of KNOB<TAB>SHAPE<TAB>UNITS.  The
+# file KIND.knobs holds those of a finished build, and is absent during one.
+
+install_compilers () {
+	local name
+
+	case $work in
+	*:*) refuse "GCC cannot search a directory with a colon in its path: $work" ;;
+	esac
+	mkdir -p "$work/compilers" "$work/builds"
+	for name in cc1 cc1plus f951
+	do
+		ln -sf "$lib/compiler.sh" "$work/compilers/$name"
+	done
+}
+
+# Everything that decides what a build makes.
+digest_program () {
+	local source
+
+	source=$(digest_tree "$work/source")
+	digest "$source" "$(digest_command "$app_configure")" "$(digest_command "$app_build")" \
+		"$(sha256sum <"$plugin")" "$("$tool" --version)" "$(gcc --version 2>&1)" "$(uname -m)" \
+		"$(env | grep -E '^(CC|CXX|FC|F77|(C|CXX|CPP|F|FC|LD)FLAGS|LDLIBS|LIBS)=' | sort)"
+}
+
+# A configured tree remembers where it was, and would go on building there.
+relocate_tree () {
+	local tree="$1" path file
+
+	source_paths | while IFS= read -r path
+	do
+		grep -rlIF -e "${path%% *}" "$tree" | while IFS= read -r file
+		do
+			FROM=$path TO=$tree run_awk relocate <"$file" >"$tree.relocated"
+			touch -r "$file" "$tree.relocated"
+			chmod --reference="$file" "$tree.relocated"
+			mv "$tree.relocated" "$file"
+		done
+	done
+}
+
+# Objects that came with the tree must look older than their sources.
+outdate_objects () {
+	touch -d '2 seconds ago' "$1.time"
+	find "$1" -type f -newer "$1.time" -exec touch -r "$1.time" {} +
+	find "$1" -type f \( -iname '*.[cf]' -o -name '*.cc' -o -iname '*.c[px+][px+]' \
+		-o -iname '*.f[0-9][0-9]' -o -iname '*.for' \) -exec touch {} +
+}
+
+# run_build_command KIND WHAT COMMAND
+run_build_command () {
+	local tree="$work/builds/$1"
+
+	printf '$ %s\n' "$3" >>"$logs/build-$1.log"
+	run_logged "$2 ($1)" "$tree" "$logs/build-$1.log" env JOBS="$jobs" CCACHE_DISABLE=1 \
+		COMPILER_PATH="$work/compilers" PERFORATE_OUT="$tree.profiles" \
+		PERFORATE_BUILD_KIND="$1" PERFORATE_BUILD_PLUGIN="$plugin" \
+		PERFORATE_BUILD_PLAN="$tree.plan" PERFORATE_BUILD_ARGUMENTS="$tree.arguments" \
+		sh -c "$3"
+}
+
+build_from_scratch () {
+	local tree="$work/builds/$1"
+
+	say "building $app_name ($1)"
+	"$tool" remove "$tree" "$tree.arguments" "$tree.profiles" "$logs/build-$1.log"
+	"$tool" mirror "$work/source" "$tree"
+	relocate_tree "$tree"
+	outdate_objects "$tree"
+	test -z "$app_configure" || run_build_command "$1" configuring "$app_configure"
+	run_build_command "$1" "the build" "$app_build"
+	test -s "$tree.arguments" || die_with_log "$logs/build-$1.log" \
+		"the plugin never ran: the build compiled nothing with GCC, or hid COMPILER_PATH from it"
+}
+
+# rebuild_units KIND UNITS
+rebuild_units () {
+	local tree="$work/builds/$1" unit
+
+	: >"$tree.arguments"
+	printf '%s\n' "$2" | while IFS= read -r unit
+	do
+		case $unit in
+		/* | ../*) ;;
+		*) touch -c "$tree/$unit" ;;
+		esac
+	done
+	run_build_command "$1" "the build" "$app_build"
+}
+
+# compiled_all KIND UNITS: not every build system goes by the times of files
+compiled_all () {
+	! printf '%s\n' "$2" | sed 's,.*/,,' |
+		grep -qvxF -e "$(sed 's,.*/,,' "$work/builds/$1.arguments" | sort -u)"
+}
+
+# need_build KIND [KNOBS]
+need_build () {
+	local kind="$1" knobs="${2-}" tree="$work/builds/$1" units=''
+
+	if test -f "$tree.knobs"
+	then
+		test "$(cat "$tree.knobs")" != "$knobs" || return 0
+		test "$kind" != apply || units=$(printf '%s\n' "$knobs" | sort - "$tree.knobs" |
+			uniq -u | cut -f 3 | tr '|' '\n' | sort -u)
+		rm "$tree.knobs"
+	fi
+	printf '%s\n' "$knobs" | cut -f 1,2 | "$tool" plan write >"$tree.plan"
+
+	test -z "$units" || rebuild_units "$kind" "$units"
+	if test -z "$units" || ! compiled_all "$kind" "$units"
+	then
+		build_from_scratch "$kind"
+	fi
+	printf '%s\n' "$knobs" >"$tree.knobs.partial"
+	mv "$tree.knobs.partial" "$tree.knobs"
+}

@@ -1,0 +1,167 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
+#
+# What every command needs.  The command sets $root before it reads this file.
+#
+# Scripts run under "set -e", which the shell suspends inside a condition and
+# does not apply to the left of a pipe.  So a function that does real work is
+# never called in either place: it prints its result, and the caller assigns it.
+
+LC_ALL=C
+export LC_ALL
+
+# An enclosing make or an earlier experiment must not reach the user's build.
+unset CDPATH MAKEFLAGS MAKELEVEL MAKEOVERRIDES MFLAGS INPUT OUTPUT
+unset PERFORATE_ARGS PERFORATE_LOOPS PERFORATE_OUT
+
+lib=$root/scripts/lib
+tab='	'
+newline='
+'
+
+say () {
+	printf '%s\n' "$*" >&2
+}
+
+warn () {
+	say "perforate: warning: $*"
+}
+
+# The work failed.
+die () {
+	say "perforate: $*"
+	exit 1
+}
+
+# The usage or the configuration is wrong.
+refuse () {
+	say "perforate: $*"
+	exit 2
+}
+
+# die_with_log LOG MESSAGE
+die_with_log () {
+	say "perforate: $2"
+	tail -n 10 "$1" | cut -c 1-300 | sed 's/^/  | /' >&2
+	die "the log is $1"
+}
+
+# Sets $plugin and $tool.
+find_programs () {
+	local folder="${PERFORATE_BUILD:-$root/build}"
+
+	if ! test -x "$folder/perforate-tool" || ! test -f "$folder/perforate.so"
+	then
+		refuse "$folder lacks perforate.so or perforate-tool; run make in $root"
+	fi
+	folder=$(cd -- "$folder" && pwd -P)
+	plugin=$folder/perforate.so
+	tool=$folder/perforate-tool
+}
+
+# need_count OPTION VALUE
+need_count () {
+	case $2 in
+	'' | 0* | *[!0-9]* | ???????*)
+		refuse "$1 needs a whole number from 1 to 999999, not '$2'"
+		;;
+	esac
+}
+
+# need_plain_path PATH: paths are kept in lines and in tab-separated fields
+need_plain_path () {
+	case $1 in
+	*"$tab"* | *"$newline"*) refuse "the path '$1' has a tab or a line break" ;;
+	esac
+}
+
+# unpack LINE VARIABLE...: a word for each variable, and the rest for the last
+unpack () {
+	local unpacked="$1"
+
+	shift
+	read -r "$@" <<-EOF
+	$unpacked
+	EOF
+}
+
+# holds CONDITION and calculate FORMAT EXPRESSION: arithmetic on our own numbers
+holds () {
+	awk "BEGIN { exit !($*) }"
+}
+
+calculate () {
+	awk "BEGIN { printf \"$1\\n\", ($2) }"
+}
+
+# run_awk NAME [ARGUMENT...]: runs lib/NAME.awk
+run_awk () {
+	local program="$lib/$1.awk"
+
+	shift
+	awk -f "$program" "$@"
+}
+
+# digest TEXT...
+digest () {
+	printf '%s\0' "$@" | sha256sum | cut -c 1-24
+}
+
+# digest_tree DIRECTORY: of names, contents, modes and links, but not times
+digest_tree () {
+	local names contents
+
+	names=$(cd "$1" && find . ! -type d -printf '%p %m %l\0' | sort -z | sha256sum)
+	contents=$(cd "$1" && find . -type f -print0 | sort -z | xargs -0r sha256sum)
+	digest "$names" "$contents"
+}
+
+# shell_quote TEXT
+shell_quote () {
+	case $1 in
+	*[!A-Za-z0-9_./=+,:@%-]*) printf "'%s'\n" "$(printf '%s\n' "$1" | sed "s/'/'\\\\''/g")" ;;
+	*) printf '%s\n' "$1" ;;
+	esac
+}
+
+# supervise OPTION... COMMAND...: the command dies with this script, even after a SIGKILL
+supervise () {
+	"$tool" run --owner $$ "$@"
+}
+
+# describe_ending RESULT, for a line that supervise printed
+describe_ending () {
+	local ending code rest
+
+	unpack "$1" ending code rest
+	case $ending in
+	exit) echo "exit status $code" ;;
+	signal) echo "killed by SIG$(kill -l "$code")" ;;
+	time) echo "stopped at the time limit" ;;
+	memory) echo "stopped at the memory limit" ;;
+	output) echo "stopped at the output limit" ;;
+	processes) echo "stopped at the limit on processes" ;;
+	esac
+}
+
+# ended_well RESULT
+ended_well () {
+	test "${1#exit 0 }" != "$1"
+}
+
+# run_logged WHAT DIRECTORY LOG COMMAND...: for commands that must succeed
+run_logged () {
+	local what="$1" directory="$2" log="$3" result
+
+	shift 3
+	result=$(supervise --directory "$directory" --stdout "$log" --stderr "$log" "$@")
+	ended_well "$result" || die_with_log "$log" "$what failed: $(describe_ending "$result")"
+}
+
+# Each job has its own copy of the build, so more than a few cost more than they save.
+default_jobs () {
+	local processors
+
+	processors=$(nproc)
+	echo $((processors < 8 ? processors : 8))
+}

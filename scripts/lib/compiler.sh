@@ -1,0 +1,42 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-3.0-or-later
+#
+# Stands in for cc1, cc1plus or f951, whichever it is called as, and adds the plugin.
+#
+# GCC's driver looks for these in COMPILER_PATH first.  Wrapping them, and not
+# the driver, reaches a build whatever it calls its compiler: cc, g++-12, a
+# triplet, mpicc, or an absolute path frozen into a configured tree.
+
+compiler=$(unset COMPILER_PATH && "${COLLECT_GCC:-gcc}" -print-prog-name="${0##*/}") || exit
+
+# A build that already ships a plan must be measured without it.
+compiles=yes
+for argument
+do
+	shift
+	case $argument in
+	-fplugin=perforate | -fplugin=*perforate.so | -fplugin-arg-perforate-*) continue ;;
+	-E) test "${0##*/}" = f951 || compiles= ;;
+	esac
+	set -- "$@" "$argument"
+done
+
+test -z "$compiles" || printf '%s\n' "$@" >>"$PERFORATE_BUILD_ARGUMENTS"
+
+case ${compiles:+$PERFORATE_BUILD_KIND} in
+'' | plain)
+	;;
+switch)
+	set -- "$@" -fplugin="$PERFORATE_BUILD_PLUGIN" -fplugin-arg-perforate-mode=switch \
+		-fplugin-arg-perforate-statements=on
+	;;
+profile | count)
+	set -- "$@" -fplugin="$PERFORATE_BUILD_PLUGIN" \
+		-fplugin-arg-perforate-mode="$PERFORATE_BUILD_KIND"
+	;;
+*)
+	set -- "$@" -fplugin="$PERFORATE_BUILD_PLUGIN" \
+		-fplugin-arg-perforate-plan="$PERFORATE_BUILD_PLAN"
+	;;
+esac
+exec "$compiler" "$@"

@@ -1,0 +1,188 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
+#
+# The combination.  Knobs join in order of gain against loss; each step is
+# measured as a whole, the cheapest test first, and dropped if it fails one.
+#
+# A step's row is its single's row, and also has "members": the singles of the
+# plan as it would then stand.
+
+MAX_MARGIN=3
+
+# By the count of statements, to be worth a rebuild and its share of the risk.
+MIN_STEP_GAIN=1.01
+
+# Sets $margin, unless the user did, and $training_bound.
+choose_margin () {
+	test -n "$margin" || margin=$(print_table single 'qos least_qos' |
+		run_awk margin bound="$bound" most=$MAX_MARGIN)
+	training_bound=$(calculate %.9g "$bound / $margin")
+}
+
+ranked_singles () {
+	print_table single 'row verdict qos estimate speedup_low speedup_high notes' |
+		run_awk rank bound="$bound" | sort -k 1,1n -k 2,2nr -k 3,3 | cut -d ' ' -f 3
+}
+
+# The last step that stands, or the empty plan.
+last_step () {
+	print_table step 'row verdict' |
+		awk -v last=original '$2 == "ok" { last = $1 } END { print last }'
+}
+
+# members_with STEP SINGLE: the members of STEP, with SINGLE in place of any on the same loop
+members_with () {
+	local member
+
+	for member in $(field "$1" members)
+	do
+		test "${member%%-*}" = "${2%%-*}" || printf '%s ' "$member"
+	done
+	echo "$2"
+}
+
+# is_superseded STEP SINGLE: the loop is in the plan already, and gains no less there
+is_superseded () {
+	local member
+
+	for member in $(field "$1" members)
+	do
+		test "${member%%-*}" = "${2%%-*}" || continue
+		test "$(field "$member" estimate)" = - || test "$(field "$2" estimate)" = - ||
+			holds "$(field "$2" estimate) < $(field "$member" estimate) * $MIN_ESTIMATE"
+		return
+	done
+	false
+}
+
+# The checks take STEP PREVIOUS KNOBS, and give the step a verdict if it fails.
+
+# check_loss STEP KIND KNOBS
+check_loss () {
+	local result verdict loss least estimate reason
+
+	result=$(try_knobs "$2" "$3" "$training_inputs" "$training_bound")
+	unpack "$result" verdict loss least estimate reason
+	if test "$verdict" = over-bound && holds "$loss <= $bound"
+	then
+		reason="it leaves no margin for other inputs"
+	fi
+	set_fields "$1" verdict="$verdict" cumulative_qos="$loss" reason="$reason"
+	test "$estimate" = - || set_fields "$1" cumulative_estimate="$estimate" \
+		cumulative_speedup="$estimate" cumulative_basis=estimate
+}
+
+# expected_gain STEP PREVIOUS: by the count of statements, or "-"
+expected_gain () {
+	local now before
+
+	now=$(field "$1" cumulative_estimate)
+	before=$(field "$2" cumulative_estimate)
+	if test "$now" = - || test "$before" = -
+	then
+		echo -
+	else
+		calculate %.4f "$now / $before"
+	fi
+}
+
+switch_trial_on () {
+	recall measure_trial "$1" switch "$step_knobs" >/dev/null
+}
+
+check_switch_build () {
+	local step_knobs="$3" gain
+
+	# shellcheck disable=SC2086 # a list of numbers
+	in_parallel switch_trial_on $training_inputs
+	check_loss "$1" switch "$3"
+	gain=$(expected_gain "$1" "$2")
+	if test "$(field "$1" verdict)" = ok && test "$gain" != - && holds "$gain < $MIN_STEP_GAIN"
+	then
+		set_fields "$1" verdict=no-gain reason="it adds too little to the steps before"
+	fi
+}
+
+check_apply_build () {
+	check_loss "$1" apply "$3"
+}
+
+check_memory_use () {
+	local result verdict reason single
+
+	result=$(check_memory "$3")
+	unpack "$result" verdict reason
+	test "$verdict" != ok || return 0
+	set_fields "$1" verdict="$verdict" reason="$reason"
+
+	# The plan was clean without this loop, and no other rate will fill what it leaves unset.
+	single=$(field "$1" single)
+	for single in $(rows_of single | grep "^${single%%-*}-")
+	do
+		test "$(field "$single" verdict)" != ok ||
+			set_fields "$single" verdict="$verdict" reason="$reason"
+	done
+}
+
+# As with a single loop, the clock drops a step only if it rules out the expected gain.
+check_time () {
+	local result verdict rest speedup low high gain
+
+	result=$(time_knobs "$3")
+	unpack "$result" verdict rest
+	if test "$verdict" != ok
+	then
+		set_fields "$1" verdict="$verdict" reason="$rest"
+		return
+	fi
+	unpack "$rest" speedup low high
+	set_fields "$1" cumulative_speedup="$speedup" cumulative_low="$low" \
+		cumulative_high="$high" cumulative_basis=measured
+	gain=$(expected_gain "$1" "$2")
+	test "$gain" != - || gain=$MIN_STEP_GAIN
+	if holds "$speedup < $(field "$2" cumulative_speedup) * $MIN_STEP_GAIN &&
+		$high < $(field "$2" cumulative_low) * sqrt($gain)"
+	then
+		set_fields "$1" verdict=no-gain reason="not measurably faster than the steps before"
+	fi
+}
+
+# try_step NUMBER SINGLE PREVIOUS
+try_step () {
+	local step members knobs check
+
+	step=$(printf 'step/%05d' "$1")
+	members=$(members_with "$3" "$2")
+	knobs=$(knobs_of "$members")
+	cp "$state/$2" "$state/$step"
+	set_fields "$step" step="$1" single="$2" members="$members"
+	for check in check_switch_build check_apply_build check_memory_use check_time
+	do
+		"$check" "$step" "$3" "$knobs"
+		test "$(field "$step" verdict)" = ok || break
+	done
+	finish_item "$(describe_row "$step" cumulative_)"
+}
+
+combine_singles () {
+	local single previous number=0
+
+	mkdir "$state/step"
+	set_fields original members= cumulative_estimate=1 cumulative_speedup=1 cumulative_low=1
+	choose_margin
+
+	# shellcheck disable=SC2046 # the names of rows are ours
+	set -- $(ranked_singles)
+	begin_stage combining $#
+	for single
+	do
+		previous=$(last_step)
+		if test "$(field "$single" verdict)" != ok || is_superseded "$previous" "$single"
+		then
+			skip_item
+		else
+			number=$((number + 1))
+			try_step $number "$single" "$previous"
+		fi
+	done
+}

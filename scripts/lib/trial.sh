@@ -1,0 +1,187 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
+#
+# What a set of knobs does to the output.  The measure_* functions, here and
+# elsewhere, do the work; they are called through the store, and so only once.
+
+# The extractor reads whatever a perforated program wrote, so it has limits too.
+EXTRACT_LIMITS='3600 600 8589934592 4294967296 1000'
+
+# extract_numbers KIND INPUT: after a run, fills scratch/numbers or prints why not
+extract_numbers () {
+	local box scratch result
+
+	box=$(sandbox_of "$1")
+	scratch=$box/scratch
+	"$tool" remove "$scratch/numbers" "$scratch/extract-stderr"
+	if ! test -f "$scratch/stdout" || ! test -r "$scratch/stdout" || ! test -d "$box/tree"
+	then
+		echo "the program removed its own output or directory"
+		return
+	elif test -z "$app_extract"
+	then
+		ln "$scratch/stdout" "$scratch/numbers"
+		return
+	fi
+
+	"$tool" mirror "$work/inputs/$2" "$box/input"
+	result=$(INPUT=$(input_in "$box/input" "$2") OUTPUT=$scratch/output TMPDIR=$scratch/tmp \
+		PERFORATE_OUT=$scratch/tmp \
+		supervise --directory "$box/tree" --sandbox "$box" --limits "$EXTRACT_LIMITS" \
+		--stdin "$scratch/stdout" --stdout "$scratch/numbers" \
+		--stderr "$scratch/extract-stderr" sh -c "$app_extract")
+	ended_well "$result" ||
+		printf '%s\n' "extract failed: $(tail -n 1 "$scratch/extract-stderr" | cut -c 1-160 |
+			tr -c '[:print:]\n' '?' | grep . || describe_ending "$result")"
+}
+
+# compare_numbers ORIGINAL PERFORATED: prints "loss NUMBER" or "bad-output REASON"
+compare_numbers () {
+	# shellcheck disable=SC2086 # one argument for each weight
+	"$tool" distortion "$1" "$2" $app_weights
+}
+
+# measure_reference INPUT: the original's numbers
+measure_reference () {
+	local numbers fault
+
+	numbers=$(sandbox_of plain)/scratch/numbers
+	run_unperforated plain "$1" >/dev/null
+	fault=$(extract_numbers plain "$1")
+	if test -z "$fault"
+	then
+		fault=$(compare_numbers "$numbers" "$numbers" 2>&1 >/dev/null) || :
+	fi
+	if test -n "$fault" && test -z "$app_extract" && test -e "${numbers%/*}/output"
+	then
+		fault="$fault (only stdout is read; a file at \$OUTPUT needs an extract command)"
+	fi
+	test -z "$fault" || die_with_log "$(keep_log plain)" \
+		"cannot judge the original program$(on_input "$1"): ${fault#perforate: }"
+	"$tool" numbers "$numbers"
+}
+
+# judge_output KIND INPUT REFERENCE: after a run, prints as compare_numbers does
+judge_output () {
+	local fault
+
+	fault=$(extract_numbers "$1" "$2")
+	if test -n "$fault"
+	then
+		printf '%s\n' "bad-output $fault"
+	else
+		compare_numbers "$3" "$(sandbox_of "$1")/scratch/numbers"
+	fi
+}
+
+# statements_executed KIND: by the last run, or "-" if it left no count
+statements_executed () {
+	"$tool" profile --format tsv "$(sandbox_of "$1")/scratch/profiles" 2>/dev/null |
+		sed -n 's/^# statements: \([1-9][0-9]*\)$/\1/p' | grep . || echo -
+}
+
+# measure_baseline INPUT KIND: of a run with no loop perforated, prints
+# "LOSS STATEMENTS SECONDS CPU_SECONDS MEMORY OUTPUT PROCESSES"
+measure_baseline () {
+	local reference result judgement
+
+	reference=$(record_of measure_reference "$1")
+	result=$(run_unperforated "$2" "$1")
+	judgement=$(judge_output "$2" "$1" "$reference")
+	test "${judgement%% *}" = loss || die_with_log "$(keep_log "$2")" \
+		"with no loop perforated, the $2 build does not repeat the original's output$(
+			on_input "$1"): ${judgement#* }"
+	echo "${judgement#* } $(statements_executed "$2") ${result#exit 0 }"
+}
+
+# limits_for KIND INPUT.  Processor time finds a hang, since a busy machine does not
+# stretch it; the wall clock is only for a program that hangs asleep.
+limits_for () {
+	local baseline like=plain
+
+	test "$1" != switch || like=switch
+	baseline=$(recall measure_baseline "$2" $like)
+	echo "$baseline" | awk '{
+		printf "%.3f %.3f %.0f %.0f %.0f\n", 15 + 20 * $3, 1 + 5 * $4,
+			2^28 + 4 * $5, 2^26 + 10 * $6, 64 + 4 * $7
+	}'
+}
+
+# failure_of RESULT: "VERDICT REASON" for a run that did not end well
+failure_of () {
+	case $1 in
+	time*) echo "hang $(describe_ending "$1")" ;;
+	output*) echo "bad-output $(describe_ending "$1")" ;;
+	*) echo "crash $(describe_ending "$1")" ;;
+	esac
+}
+
+# measure_trial INPUT KIND KNOBS: prints "loss NUMBER STATEMENTS", or "VERDICT REASON"
+measure_trial () {
+	local input="$1" kind="$2" knobs="$3" switched='' reference limits result
+
+	reference=$(record_of measure_reference "$input")
+	limits=$(limits_for "$kind" "$input")
+	if test "$kind" = switch
+	then
+		switched=$(printf '%s\n' "$knobs" | cut -f 1 | paste -s -d ' ' -)
+	else
+		need_build "$kind" "$knobs"
+	fi
+	result=$(run_program "$kind" "$input" "$limits" env PERFORATE_LOOPS="$switched")
+	if ! ended_well "$result"
+	then
+		failure_of "$result"
+		return
+	fi
+	result=$(judge_output "$kind" "$input" "$reference")
+	case $result in
+	loss*) echo "$result $(statements_executed "$kind")" ;;
+	*) printf '%s\n' "$result" ;;
+	esac
+}
+
+# try_knobs KIND KNOBS INPUTS LIMIT: prints "VERDICT LOSS LEAST_LOSS ESTIMATE REASON".
+# LOSS is the worst input's, and "ok" says only that it is within LIMIT.  ESTIMATE is
+# the speedup by the count of statements, which only a switch build has.
+try_knobs () {
+	local input trial outcome rest before=- figures=''
+
+	for input in $3
+	do
+		trial=$(recall measure_trial "$input" "$1" "$2")
+		unpack "$trial" outcome rest
+		if test "$outcome" != loss
+		then
+			printf '%s\n' "$outcome - - - $rest$(on_input "$input")"
+			return
+		fi
+		if test "$1" = switch
+		then
+			before=$(recall measure_baseline "$input" switch)
+			before=$(echo "$before" | cut -d ' ' -f 2)
+		fi
+		figures="$figures$rest $before$newline"
+	done
+	printf '%s' "$figures" | run_awk worst-input limit="$4"
+}
+
+# Runs the original twice on every input, to learn what its output does by itself.
+study_original () {
+	local input baseline loss statements seconds rest noise=0
+
+	need_build plain
+	recall measure_reference 1 >/dev/null
+	note_shared_outputs
+	for input in $training_inputs $validation_inputs
+	do
+		baseline=$(recall measure_baseline "$input" plain)
+		unpack "$baseline" loss statements seconds rest
+		say "the original takes $(calculate %.3f "$seconds") s$(on_input "$input")"
+		holds "$loss <= $noise" || noise=$loss
+		holds "$seconds >= 0.02" ||
+			remark "The run$(on_input "$input") is too short to time well: give it more to do."
+	done
+	holds "$noise == 0" || remark "Two runs of the original differ by a loss of" \
+		"$(calculate %.4g "$noise"). If it prints times or random seeds, extract only the results."
+}
