@@ -1,1 +1,57 @@
-# The GCC plugin.
+# The GCC plugin.  It runs on this machine, inside TARGET_GCC, and carries the
+# runtimes as assembly for the machine that TARGET_GCC compiles for.
+
+TARGET_GCC ?= gcc
+
+# Deferred, so that "make setup all" asks the compiler only after setup.
+PLUGIN_HEADERS = $(shell $(TARGET_GCC) -print-file-name=plugin)/include
+
+PLUGIN_SOURCES = $(wildcard plugin/*.cc)
+PLUGIN_C_SOURCES = $(wildcard libperf/base/*.c libperf/plan/config*.c) libperf/plan/plan.c \
+	libperf/runtime/knob.c
+PLUGIN_OBJECTS = $(PLUGIN_SOURCES:%.cc=$(BUILD)/%.o) $(PLUGIN_C_SOURCES:%.c=$(BUILD)/plugin/%.o)
+PLUGIN_CXXFLAGS = -std=gnu++17 -fPIC -fno-rtti -fno-exceptions -fvisibility-inlines-hidden \
+	$(PROJECT_CPPFLAGS) -I$(BUILD)/plugin -isystem $(PLUGIN_HEADERS) $(CPPFLAGS) $(WARNINGS)
+
+# Users' CFLAGS stay out: embed.awk must understand the result, and it must call no library.
+RUNTIME_CFLAGS = -std=gnu11 -Ilibperf $(C_WARNINGS) -O2 -fPIC -fvisibility=hidden -ffreestanding \
+	-fno-tree-loop-distribute-patterns -fno-stack-protector -fno-asynchronous-unwind-tables \
+	-fno-unwind-tables -fno-merge-constants -fno-jump-tables -fwhole-program -mgeneral-regs-only \
+	$(if $(filter aarch64%,$(shell $(TARGET_GCC) -dumpmachine)), \
+		-mno-outline-atomics -mbranch-protection=bti,-fcf-protection=branch)
+RUNTIME_switch = switch.c knob.c
+RUNTIME_probe = probe.c report.c knob.c
+RUNTIME_STRINGS = $(BUILD)/plugin/switch-runtime.inc $(BUILD)/plugin/probe-runtime.inc
+
+.PHONY: lint-plugin ask-target-gcc
+
+# Changes when the compiler does, so that one build folder never mixes two.
+$(BUILD)/plugin/target-gcc: ask-target-gcc
+	@mkdir -p $(@D)
+	@sh plugin/check-headers.sh '$(TARGET_GCC)' >$@.new
+	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
+$(BUILD)/plugin/%-runtime.inc: $(wildcard libperf/runtime/*) $(BUILD)/plugin/target-gcc
+	printf '#include "runtime/%s"\n' $(RUNTIME_$*) | \
+		$(TARGET_GCC) $(RUNTIME_CFLAGS) -S -o $(@:.inc=.s) -x c -
+	LC_ALL=C awk -v group=__perforate1_$*_runtime -f libperf/runtime/embed.awk \
+		$(@:.inc=.s) $(@:.inc=.s) >$@
+
+$(BUILD)/plugin/runtime.o: $(RUNTIME_STRINGS)
+
+$(BUILD)/plugin/%.o: plugin/%.cc $(BUILD)/plugin/target-gcc
+	$(CXX) $(PLUGIN_CXXFLAGS) $(CXXFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/plugin/libperf/%.o: libperf/%.c
+	@mkdir -p $(@D)
+	$(CC) -std=c11 -fPIC $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(C_WARNINGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/perforate.so: $(PLUGIN_OBJECTS) plugin/exports.map
+	$(CXX) -shared $(CXXFLAGS) $(LDFLAGS) -Wl,--version-script=plugin/exports.map \
+		-o $@ $(PLUGIN_OBJECTS) -lconfig
+
+lint-plugin: $(RUNTIME_STRINGS)
+	$(CXX) $(PLUGIN_CXXFLAGS) -Werror -fsyntax-only $(PLUGIN_SOURCES)
+	$(TARGET_GCC) $(RUNTIME_CFLAGS) -Werror -fsyntax-only libperf/runtime/*.c
+
+-include $(PLUGIN_OBJECTS:.o=.d)

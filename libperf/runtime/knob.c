@@ -132,7 +132,8 @@ static const char *parse_rate(struct pf_rate *rate, struct pf_text text)
 			if (out_of == LARGEST_DENOMINATOR)
 				return too_fine;
 			out_of *= 10;
-			skipped = below_one ? skipped * 10 + (uint32_t)(text.start[0] - '0') : out_of;
+			skipped =
+				below_one ? skipped * 10 + (uint32_t)(text.start[0] - '0') : out_of;
 		}
 	} else if (!has_whole_part) {
 		return malformed;

@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: MIT */
+/* The runtime of switch builds: applies PERFORATE_LOOPS to each loop when it is first entered. */
+#include "runtime/host.h"
+#include "runtime/schedule.h"
+
+uint32_t pf_resolve(struct pf_switch *setting, const char *label) PF_EXPORT("resolve");
+uint32_t pf_switch_keeps(const struct pf_switch *setting, uint64_t iteration, uint64_t trips)
+	PF_EXPORT("keeps");
+
+static const char *requested_knobs(void)
+{
+	static const char *knobs;
+
+	if (!knobs)
+		knobs = environment_value("PERFORATE_LOOPS=");
+	return knobs ? knobs : "";
+}
+
+/* This also reads the variable before the host can change its environment. */
+__attribute__((constructor(101))) static void report_malformed_knobs(void)
+{
+	const char *cursor = requested_knobs();
+
+	for (struct pf_text text; (text = pf_knob_list_next(&cursor)).length;) {
+		struct pf_knob knob;
+		const char *fault = pf_knob_parse(&knob, text);
+
+		if (fault)
+			warn("PERFORATE_LOOPS: ignoring ", text, fault);
+	}
+}
+
+static bool knob_names_label(const struct pf_knob *knob, const char *label)
+{
+	if (!pf_knob_names_function(knob, pf_text_of(label + 1)))
+		return false;
+	while (*(label += pf_text_of(label).length + 1)) {
+		struct pf_knob position;
+
+		if (pf_knob_parse(&position, pf_text_of(label + 1)))
+			continue;
+
+		const struct pf_place place = {position.file, position.line, position.column,
+					       *label == PF_LABEL_FIRST};
+
+		if (pf_knob_names_place(knob, &place))
+			return true;
+	}
+	return false;
+}
+
+/* The last knob that names the loop wins.  Threads that race here store the same values. */
+uint32_t pf_resolve(struct pf_switch *setting, const char *label)
+{
+	struct pf_switch chosen = {PF_SWITCH_OFF, PF_MODULO, 1, 2};
+	const char *cursor = requested_knobs();
+
+	for (struct pf_text text; (text = pf_knob_list_next(&cursor)).length;) {
+		struct pf_knob knob;
+
+		if (pf_knob_parse(&knob, text) || !knob_names_label(&knob, label))
+			continue;
+		if (pf_needs_trip_count(knob.strategy) && *label != PF_LABEL_COUNTED) {
+			warn("PERFORATE_LOOPS: ignoring ", text,
+			     "truncation needs a trip count on entry");
+			continue;
+		}
+		chosen = (struct pf_switch){knob.extrapolate ? PF_SWITCH_EXTRAPOLATING
+							     : PF_SWITCH_ON,
+					    knob.strategy, knob.rate.skipped, knob.rate.out_of};
+	}
+	setting->strategy = chosen.strategy;
+	setting->skipped = chosen.skipped;
+	setting->out_of = chosen.out_of;
+	__atomic_store_n(&setting->state, chosen.state, __ATOMIC_RELEASE);
+	return chosen.state;
+}
+
+uint32_t pf_switch_keeps(const struct pf_switch *setting, uint64_t iteration, uint64_t trips)
+{
+	/* Pairs with pf_resolve's store, which instrumented code saw through a plain load. */
+	__atomic_thread_fence(__ATOMIC_ACQUIRE);
+	return pf_keeps((enum pf_strategy)setting->strategy,
+			(struct pf_rate){setting->skipped, setting->out_of}, iteration, trips);
+}

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* What a call may do, judged from its callee's body where the unit has it. */
+#ifndef PERFORATE_EFFECTS_H
+#define PERFORATE_EFFECTS_H
+
+#include "gcc-compat.h"
+
+/* Things that a loop had better not skip. */
+enum hazard {
+	HAZARD_IO = 1,
+	HAZARD_LOCK = 2,
+	HAZARD_FREE = 4,
+};
+
+struct effects {
+	/* It may do anything, and of the following only "hazards" means something. */
+	bool opaque;
+	/* Bit i: it writes what argument i points to.  It writes nothing else. */
+	uint32_t written_arguments;
+	bool may_throw;
+	bool has_loop;
+	bool reads_anything;
+	std::set<alias_set_type> reads; /* otherwise, the kinds of memory that it reads */
+	unsigned hazards;
+};
+
+/* Remembers its answers: ask about every call of interest before changing any function. */
+const effects &call_effects(const gcall *call);
+
+bool may_write_argument(const gcall *call, unsigned index);
+
+/* "" for an indirect call. */
+const char *callee_name(const gcall *call);
+
+/* Labels, debug statements, clobbers, hints and the like: no part of the program's work. */
+bool is_idle(const gimple *statement);
+
+/* A register that the compiler made up. */
+bool is_temporary(tree operand);
+
+/* hazard.cc: of a library function, by its name. */
+unsigned named_hazards(tree function);
+
+#endif

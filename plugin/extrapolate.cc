@@ -1,0 +1,112 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Scales a loop's sums, so that they estimate what all its iterations would have added. */
+#include "rewrite.h"
+
+static tree dereference(const scaled_sum &sum)
+{
+	const tree type = build_aligned_type(TREE_TYPE(sum.reference), BITS_PER_UNIT);
+
+	return build2(MEM_REF, type, sum.address,
+		      build_zero_cst(reference_alias_ptr_type(sum.reference)));
+}
+
+/*
+ * "*total" cannot be read ahead of the loop, which may never touch it.  So its
+ * address and its first value are caught as the loop stores to it.
+ */
+static void catch_first_value(const scaled_sum &sum, gimple *store)
+{
+	gimple_stmt_iterator at = gsi_for_stmt(store);
+	const tree place = gimple_assign_lhs(store);
+	const tree now = new_variable(TREE_TYPE(sum.initial), NULL);
+	const tree is_first = new_variable(boolean_type_node, NULL);
+
+	assign_before(&at, now, place);
+	assign_before(&at, is_first, operate(EQ_EXPR, sum.address, null_pointer_node));
+	gsi_insert_before(&at,
+			  gimple_build_assign(sum.initial, COND_EXPR, is_first, now, sum.initial),
+			  GSI_SAME_STMT);
+	assign_before(&at, sum.address, build_fold_addr_expr(unshare_expr(place)));
+}
+
+std::vector<scaled_sum> watch_sums(cursor &at, const loop_analysis &loop)
+{
+	std::vector<scaled_sum> sums;
+
+	for (const size_t index : loop.sums) {
+		const cell &place = loop.flow.cells[index];
+		const tree type = cell_type(place);
+
+		if (!place.in_memory || (place.variable && DECL_P(place.reference))) {
+			sums.push_back({place.reference, emit_value(at, place.reference, "initial"),
+					NULL_TREE});
+			continue;
+		}
+		sums.push_back({place.reference, emit_value(at, build_zero_cst(type), "initial"),
+				emit_value(at, null_pointer_node, "sum_address")});
+		for (const size_t store : place.definitions)
+			catch_first_value(sums.back(), loop.body.statements[store]);
+	}
+	return sums;
+}
+
+/* SIZE * ITERATIONS / KEPT, rounded down. */
+static tree scale_size(tree size, tree iterations, tree kept)
+{
+	const tree wide = fold_convert(uint64_type_node, size);
+
+	if (TYPE_PRECISION(TREE_TYPE(size)) <= 32)
+		return operate(TRUNC_DIV_EXPR, operate(MULT_EXPR, wide, iterations), kept);
+
+	const tree whole = operate(MULT_EXPR, operate(TRUNC_DIV_EXPR, wide, kept), iterations);
+	const tree rest = operate(MULT_EXPR, operate(TRUNC_MOD_EXPR, wide, kept), iterations);
+
+	return operate(PLUS_EXPR, whole, operate(TRUNC_DIV_EXPR, rest, kept));
+}
+
+/* Unsigned throughout, so a result that does not fit wraps around rather than overflows. */
+static void scale_integer(cursor &at, tree sum, tree initial, tree iterations, tree kept)
+{
+	const tree now = emit_value(at, sum);
+	const tree fell = operate(LT_EXPR, now, initial);
+	const tree start = fold_convert(unsigned_type_for(TREE_TYPE(now)), initial);
+	const tree rise = operate(MINUS_EXPR, fold_convert(TREE_TYPE(start), now), start);
+	const tree size =
+		emit_choice(at, fell, fold_build1(NEGATE_EXPR, TREE_TYPE(rise), rise), rise);
+	const tree scaled = emit_value(at, scale_size(size, iterations, kept));
+
+	emit_assign(at, sum,
+		    emit_choice(at, fell, operate(MINUS_EXPR, start, scaled),
+				operate(PLUS_EXPR, start, scaled)));
+}
+
+static void scale_real(cursor &at, tree sum, tree initial, tree iterations, tree kept)
+{
+	const tree now = emit_value(at, sum);
+	const tree factor = operate(RDIV_EXPR, fold_convert(double_type_node, iterations), kept);
+	const tree scaled = emit_value(
+		at, operate(MULT_EXPR, operate(MINUS_EXPR, now, initial), emit_value(at, factor)));
+
+	emit_assign(at, sum, operate(PLUS_EXPR, initial, scaled));
+}
+
+void scale_sums(cursor &at, const std::vector<scaled_sum> &sums, tree iterations, tree kept)
+{
+	iterations = emit_value(at, iterations, "iterations");
+	kept = emit_value(at, kept, "kept");
+
+	cursor some_kept = emit_if(at, operate(NE_EXPR, kept, uint64_t{0}));
+	cursor some_skipped = emit_if(some_kept, operate(NE_EXPR, kept, iterations));
+
+	for (const scaled_sum &sum : sums) {
+		cursor here = emit_if(some_skipped,
+				      sum.address ? operate(NE_EXPR, sum.address, null_pointer_node)
+						  : boolean_true_node);
+		const tree place = sum.address ? dereference(sum) : sum.reference;
+
+		if (INTEGRAL_TYPE_P(TREE_TYPE(place)))
+			scale_integer(here, place, sum.initial, iterations, kept);
+		else
+			scale_real(here, place, sum.initial, iterations, kept);
+	}
+}

@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* GCC's headers in the order that they need, and all that differs between its releases. */
+#ifndef PERFORATE_GCC_COMPAT_H
+#define PERFORATE_GCC_COMPAT_H
+
+#define INCLUDE_ALGORITHM
+#define INCLUDE_MAP
+#define INCLUDE_MEMORY
+#define INCLUDE_SET
+#define INCLUDE_STRING
+#define INCLUDE_VECTOR
+
+#include "gcc-plugin.h"
+#include "plugin-version.h"
+
+#include "backend.h"
+#include "tree.h"
+#include "gimple.h"
+#include "tree-pass.h"
+#include "ssa.h"
+
+#include "alias.h"
+#include "attribs.h"
+#include "cfgloop.h"
+#include "cgraph.h"
+#include "context.h"
+#include "diagnostic.h"
+#include "fold-const.h"
+#include "gimple-iterator.h"
+#include "gimple-predict.h"
+#include "gimple-walk.h"
+#include "gimplify-me.h"
+#include "gimplify.h"
+#include "langhooks.h"
+#include "stor-layout.h"
+#include "toplev.h"
+#include "tree-cfg.h"
+#include "tree-cfgcleanup.h"
+#include "tree-dfa.h"
+#include "tree-eh.h"
+#include "tree-iterator.h"
+#include "varasm.h"
+
+#include "omp-general.h"
+
+static inline void silence_uninitialized(tree variable)
+{
+#if GCCPLUGIN_VERSION_MAJOR >= 12
+	suppress_warning(variable, OPT_Wuninitialized);
+#else
+	TREE_NO_WARNING(variable) = 1;
+#endif
+}
+
+/* Sets whether -Werror is in force, and returns whether it was. */
+static inline bool exchange_warnings_are_errors(bool wanted)
+{
+#if GCCPLUGIN_VERSION_MAJOR >= 14
+	const bool before = global_dc->warning_as_error_requested_p();
+
+	global_dc->set_warning_as_error_requested(wanted);
+#else
+	const bool before = global_dc->warning_as_error_requested;
+
+	global_dc->warning_as_error_requested = wanted;
+#endif
+	return before;
+}
+
+/* The runtime is assembly for the 64-bit ABI of the target. */
+static inline bool target_suits_runtime()
+{
+	return TYPE_PRECISION(ptr_type_node) == 64;
+}
+
+static inline bool target_uses_intel_syntax()
+{
+#ifdef ix86_asm_dialect
+	return ix86_asm_dialect == ASM_INTEL;
+#else
+	return false;
+#endif
+}
+
+#endif

@@ -1,0 +1,324 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * Within a function, all loops are analysed before any is changed, and outer ones
+ * are changed first: a change leaves the blocks of inner loops as they were.
+ */
+#include "instrument.h"
+#include "effects.h"
+#include "openmp.h"
+#include "probes.h"
+#include "request.h"
+#include "rewrite.h"
+#include "runtime.h"
+
+namespace
+{
+
+struct marked_loop {
+	gimple *marker;
+	class loop *natural; /* NULL if its blocks form no loop of their own */
+	loop_analysis analysis;
+	probe_points points;
+	unsigned depth;
+	size_t parent; /* an index into the function's loops, or NO_INDEX */
+};
+
+typedef std::vector<marked_loop> loop_list;
+
+} // namespace
+
+static bool is_probing()
+{
+	return options.mode == MODE_PROFILE || options.mode == MODE_COUNT;
+}
+
+template <typename visitor> static void for_each_statement(function *fun, visitor visit)
+{
+	basic_block block;
+
+	FOR_EACH_BB_FN(block, fun)
+		for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+			visit(gsi_stmt(at));
+}
+
+/* In the order of the text, which has outer loops first. */
+static std::vector<gimple *> find_markers(function *fun)
+{
+	std::vector<gimple *> markers;
+
+	for_each_statement(fun, [&](gimple *statement) {
+		if (marked_site(statement))
+			markers.push_back(statement);
+	});
+	std::stable_sort(markers.begin(), markers.end(), [](const gimple *a, const gimple *b) {
+		return marked_site(a) < marked_site(b);
+	});
+	return markers;
+}
+
+static bool is_of_interest(const gimple *marker)
+{
+	return options.mode != MODE_APPLY || marked_site(marker)->wanted;
+}
+
+/* These may run before threads have their storage, or have asked to be left alone. */
+static bool shuns_runtime(const cgraph_node *node)
+{
+	for (const char *name : {"naked", "interrupt", "no_instrument_function",
+				 "no_profile_instrument_function", "omp declare target"})
+		if (lookup_attribute(name, DECL_ATTRIBUTES(node->decl)))
+			return true;
+
+	cgraph_node *other;
+
+	FOR_EACH_FUNCTION(other)
+	if (other->ifunc_resolver && other->analyzed && other->get_alias_target() == node)
+		return true;
+	return false;
+}
+
+static bool is_in_irreducible_flow(const gimple *marker)
+{
+	const basic_block block = gimple_bb(marker);
+
+	if (block->flags & BB_IRREDUCIBLE_LOOP)
+		return true;
+	return std::any_of(begin(block->succs), end(block->succs),
+			   [](const_edge next) { return next->flags & EDGE_IRREDUCIBLE_LOOP; });
+}
+
+/* A natural loop belongs to the first marker among its own blocks: any other is within its body. */
+static loop_list claim_loops(const std::vector<gimple *> &markers)
+{
+	loop_list loops(markers.size());
+	std::map<class loop *, size_t> owners;
+
+	for (size_t i = 0; i < markers.size(); i++) {
+		class loop *around = gimple_bb(markers[i])->loop_father;
+
+		loops[i].marker = markers[i];
+		loops[i].analysis.where = marked_site(markers[i]);
+		if (loop_outer(around) && !is_in_irreducible_flow(markers[i]) &&
+		    owners.try_emplace(around, i).second)
+			loops[i].natural = around;
+	}
+	for (marked_loop &loop : loops) {
+		class loop *around = gimple_bb(loop.marker)->loop_father;
+
+		loop.parent = NO_INDEX;
+		loop.depth = 1;
+		for (; around; around = loop_outer(around)) {
+			if (around == loop.natural || !owners.count(around))
+				continue;
+			if (loop.depth++ == 1)
+				loop.parent = owners[around];
+		}
+	}
+	return loops;
+}
+
+static const char *judge_before_analysis(const marked_loop &loop)
+{
+	if (cfun->coroutine_component)
+		return "it is part of a coroutine";
+	if (loop.analysis.where->is_shared_work)
+		return loop.analysis.where->refusal;
+	if (loop.natural)
+		return NULL;
+	if (!is_in_irreducible_flow(loop.marker))
+		return "it never repeats";
+	if (cfun->calls_setjmp)
+		return "it makes calls in a function that uses setjmp";
+	return "its control flow is irreducible: a goto or a case label jumps into its middle";
+}
+
+static loop_list analyse_function(const std::vector<gimple *> &markers)
+{
+	loop_optimizer_init(LOOPS_NORMAL);
+
+	loop_list loops = claim_loops(markers);
+
+	for (const marked_loop &loop : loops)
+		if (loop.natural && is_of_interest(loop.marker))
+			split_compound_exits(loop.natural);
+	if (!is_probing())
+		demote_temporaries();
+
+	const variable_table variables = survey_variables();
+
+	for (marked_loop &loop : loops) {
+		if (!is_of_interest(loop.marker))
+			continue;
+		loop.analysis.refusal = judge_before_analysis(loop);
+		if (!loop.analysis.refusal && !loop.analysis.where->is_shared_work)
+			analyse_loop(loop.analysis, loop.natural, loop.marker, variables);
+		if (loop.natural && is_probing())
+			loop.points = find_probe_points(loop.natural, loop.marker);
+	}
+	loop_optimizer_finalize();
+	free_dominance_info(CDI_DOMINATORS);
+	loops_state_set(LOOPS_NEED_FIXUP);
+	return loops;
+}
+
+static void probe_loops(const loop_list &loops)
+{
+	std::vector<size_t> rows(loops.size());
+
+	for (size_t i = 0; i < loops.size(); i++) {
+		const marked_loop &loop = loops[i];
+
+		rows[i] = add_loop_row(loop.analysis, loop.depth,
+				       loop.parent < i ? rows[loop.parent] : 0);
+		if (loop.natural)
+			probe_loop(loop.points, row_slot(rows[i]));
+	}
+}
+
+static const char *judge_knob(const loop_analysis &loop, const pf_knob &knob)
+{
+	if (loop.refusal)
+		return loop.refusal;
+	if (loop.where->is_shared_work)
+		return knob.extrapolate ? "the sums of an OpenMP loop cannot be extrapolated"
+					: NULL;
+	if (pf_needs_trip_count(knob.strategy) && loop.counts.empty())
+		return "truncation needs a trip count on entry, and it has none; use modulo or "
+		       "random";
+	return NULL;
+}
+
+/* GCC cannot tell that a variable which skipped work would have set goes unread. */
+static void silence_skipped_variables(const loop_analysis &loop)
+{
+	for (const cell &place : loop.flow.cells)
+		if (place.variable && DECL_P(place.variable) && !place.definitions.empty())
+			silence_uninitialized(place.variable);
+}
+
+static void perforate_loop(const marked_loop &loop)
+{
+	const loop_analysis &analysis = loop.analysis;
+	const site &where = *analysis.where;
+	const pf_knob *knob = where.wanted ? &where.wanted->knob : NULL;
+	const char *refusal = knob ? judge_knob(analysis, *knob) : analysis.refusal;
+
+	if (refusal) {
+		if (knob)
+			report_refusal(where, refusal);
+		return;
+	}
+	silence_skipped_variables(analysis);
+	if (where.is_shared_work)
+		guard_openmp_loop(where, loop.marker, knob);
+	else if (knob && can_stride(analysis, *knob))
+		stride_loop(analysis, *knob);
+	else
+		guard_loop(analysis, knob);
+}
+
+static void remove_markers(const std::vector<gimple *> &markers)
+{
+	for (gimple *marker : markers) {
+		gimple_stmt_iterator at = gsi_for_stmt(marker);
+
+		gimple_set_uid(marker, 0);
+		if (gimple_nop_p(marker))
+			gsi_remove(&at, true);
+	}
+}
+
+/* Returns whether it changed anything but markers. */
+static bool instrument_function(cgraph_node *node)
+{
+	const std::vector<gimple *> markers = find_markers(cfun);
+	const bool allowed =
+		options.mode == MODE_APPLY || (target_suits_runtime() && !shuns_runtime(node));
+	const bool has_loops =
+		allowed && std::any_of(markers.begin(), markers.end(), is_of_interest);
+	const bool counts = allowed && options.count_statements;
+	const loop_list loops = has_loops ? analyse_function(markers) : loop_list();
+
+	if (counts) {
+		node->set_const_flag(false, false);
+		node->set_pure_flag(false, false);
+		count_statements();
+	}
+	if (is_probing())
+		probe_loops(loops);
+	else
+		for (const marked_loop &loop : loops)
+			if (is_of_interest(loop.marker))
+				perforate_loop(loop);
+	remove_markers(markers);
+	if (!markers.empty() || counts) {
+		cleanup_tree_cfg();
+		free_dominance_info(CDI_DOMINATORS);
+		cgraph_edge::rebuild_edges();
+	}
+	return has_loops || counts;
+}
+
+/* These warnings judge the code after optimisation, which is no longer the code that the user
+ * wrote. */
+static void silence_flow_warnings()
+{
+	warn_maybe_uninitialized = 0;
+	warn_array_bounds = 0;
+	warn_stringop_overflow = 0;
+	warn_stringop_overread = 0;
+	warn_aggressive_loop_optimizations = 0;
+	warn_null_dereference = 0;
+	warn_strict_overflow = 0;
+	warn_clobbered = 0;
+	warn_inline = 0;
+}
+
+void instrument_unit()
+{
+	std::vector<cgraph_node *> functions;
+	size_t marker_count = 0;
+	bool changed = false;
+	cgraph_node *node;
+
+	if (options.mode == MODE_APPLY)
+		match_requests();
+	else if (!target_suits_runtime())
+		inform(UNKNOWN_LOCATION,
+		       "perforate: %<mode=%s%> needs a 64-bit target; this file is left as it is",
+		       plugin_mode_name(options.mode));
+
+	FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node) {
+		function *fun = DECL_STRUCT_FUNCTION(node->decl);
+
+		if (!fun || !fun->cfg || gimple_in_ssa_p(fun))
+			continue;
+
+		const std::vector<gimple *> markers = find_markers(fun);
+
+		/* Callees must be summarised before they have probes of their own. */
+		if (std::any_of(markers.begin(), markers.end(), is_of_interest))
+			for_each_statement(fun, [](const gimple *statement) {
+				if (const gcall *call = dyn_cast<const gcall *>(statement))
+					call_effects(call);
+			});
+		if (!markers.empty() || options.count_statements)
+			functions.push_back(node);
+		marker_count += markers.size();
+	}
+
+	const bool reports = target_suits_runtime() && (is_probing() || options.count_statements) &&
+			     !functions.empty();
+
+	if (reports)
+		start_unit_table(is_probing() ? marker_count : 0);
+	for (cgraph_node *one : functions) {
+		push_cfun(DECL_STRUCT_FUNCTION(one->decl));
+		changed |= instrument_function(one);
+		pop_cfun();
+	}
+	if (reports)
+		finish_unit_table();
+	if (changed)
+		silence_flow_warnings();
+}

@@ -1,0 +1,144 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "options.h"
+
+extern "C" {
+#include "plan/plan.h"
+}
+
+plugin_options options;
+
+static const char *const mode_names[] = {"profile", "count", "switch", "apply"};
+static bool mode_given, loops_given;
+
+const char *plugin_mode_name(plugin_mode mode)
+{
+	return mode_names[mode];
+}
+
+static void read_mode(const char *value)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(mode_names); i++) {
+		if (strcmp(value, mode_names[i]) == 0) {
+			options.mode = static_cast<plugin_mode>(i);
+			mode_given = true;
+			return;
+		}
+	}
+	error_at(UNKNOWN_LOCATION,
+		 "perforate: %<mode%> must be profile, count, switch or apply, not %qs", value);
+}
+
+static void read_statements(const char *value)
+{
+	options.count_statements = strcmp(value, "on") == 0;
+	if (!options.count_statements && strcmp(value, "off") != 0)
+		error_at(UNKNOWN_LOCATION, "perforate: %<statements%> must be on or off, not %qs",
+			 value);
+}
+
+static void read_loop(const char *value)
+{
+	request wanted = {xstrdup(value), {}, NULL, NULL, 0};
+	const char *fault = pf_knob_parse(&wanted.knob, pf_text_of(wanted.text));
+
+	loops_given = true;
+	if (fault)
+		error_at(UNKNOWN_LOCATION, "perforate: malformed knob %qs: %s", value, fault);
+	else
+		options.requests.push_back(wanted);
+}
+
+/* The plan stays in memory for as long as the compiler runs. */
+static void read_plan(const char *path)
+{
+	pf_plan plan;
+	pf_error failure;
+
+	loops_given = true;
+	if (!pf_plan_read(&plan, path, &failure)) {
+		error_at(UNKNOWN_LOCATION, "perforate: %s", failure.message);
+		return;
+	}
+	path = xstrdup(path);
+	for (size_t i = 0; i < plan.count; i++) {
+		const pf_plan_entry *entry = &plan.entries[i];
+
+		options.requests.push_back(
+			{entry->text, entry->knob, entry->shape, path, entry->line});
+	}
+}
+
+static void read_argument(const char *key, const char *value)
+{
+	static const struct {
+		const char *key;
+		void (*read)(const char *value);
+	} arguments[] = {
+		{"mode", read_mode},
+		{"loop", read_loop},
+		{"plan", read_plan},
+		{"statements", read_statements},
+	};
+
+	for (const auto &argument : arguments) {
+		if (strcmp(key, argument.key) != 0)
+			continue;
+		if (value && *value)
+			argument.read(value);
+		else
+			error_at(UNKNOWN_LOCATION, "perforate: %qs needs a value", key);
+		return;
+	}
+	error_at(UNKNOWN_LOCATION,
+		 "perforate: unknown argument %qs; the known ones are mode, loop, plan and "
+		 "statements",
+		 key);
+}
+
+static bool starts_with_key(const char *text)
+{
+	const size_t length = strspn(text, "abcdefghijklmnopqrstuvwxyz-");
+
+	return length && text[length] == '=';
+}
+
+/* A value runs up to the next KEY=, so paths may hold blanks. */
+static void read_environment(const char *cursor)
+{
+	static const char blanks[] = " \t\r\n";
+
+	while (*(cursor += strspn(cursor, blanks))) {
+		const char *start = cursor, *end;
+
+		do {
+			end = cursor + strcspn(cursor, blanks);
+			cursor = end + strspn(end, blanks);
+		} while (*cursor && !starts_with_key(cursor));
+
+		const std::string argument(start, end);
+		const size_t equals = argument.find('=');
+
+		read_argument(argument.substr(0, equals).c_str(),
+			      equals == std::string::npos ? NULL : argument.c_str() + equals + 1);
+	}
+}
+
+void read_options(const plugin_name_args *plugin)
+{
+	for (int i = 0; i < plugin->argc; i++)
+		read_argument(plugin->argv[i].key, plugin->argv[i].value);
+	if (const char *arguments = getenv("PERFORATE_ARGS"))
+		read_environment(arguments);
+
+	if (loops_given && mode_given && options.mode != MODE_APPLY)
+		error_at(UNKNOWN_LOCATION,
+			 "perforate: %<loop%> and %<plan%> belong to %<mode=apply%>, not "
+			 "%<mode=%s%>",
+			 plugin_mode_name(options.mode));
+	if (loops_given)
+		options.mode = MODE_APPLY;
+	if (options.count_statements && options.mode != MODE_SWITCH && options.mode != MODE_COUNT)
+		error_at(UNKNOWN_LOCATION, "perforate: %<statements=on%> needs %<mode=switch%>");
+	if (options.mode == MODE_COUNT)
+		options.count_statements = true;
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* What the user asked for, through -fplugin-arg-perforate-... and PERFORATE_ARGS. */
+#ifndef PERFORATE_OPTIONS_H
+#define PERFORATE_OPTIONS_H
+
+#include "gcc-compat.h"
+
+extern "C" {
+#include "runtime/schedule.h"
+}
+
+enum plugin_mode {
+	MODE_PROFILE,
+	MODE_COUNT,
+	MODE_SWITCH,
+	MODE_APPLY,
+};
+
+/* A loop to perforate for good. */
+struct request {
+	const char *text;
+	pf_knob knob;
+	const char *shape; /* or NULL */
+	const char *plan;  /* NULL if it came from loop= */
+	unsigned plan_line;
+};
+
+struct plugin_options {
+	plugin_mode mode;
+	bool count_statements;
+	std::vector<request> requests;
+};
+
+extern plugin_options options;
+
+/* Reports each fault as a compiler error. */
+void read_options(const plugin_name_args *plugin);
+
+const char *plugin_mode_name(plugin_mode mode);
+
+#endif

@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The plugin's entry point, and where its passes sit.  doc/architecture.md has the overview. */
+#include "instrument.h"
+#include "options.h"
+#include "runtime.h"
+#include "site.h"
+
+int plugin_is_GPL_compatible;
+
+namespace
+{
+
+/* Before OpenMP lowering, the first pass that would obscure a loop. */
+struct mark_pass : gimple_opt_pass {
+	explicit mark_pass(gcc::context *context)
+	    : gimple_opt_pass({GIMPLE_PASS, "perforate-mark", OPTGROUP_NONE, TV_PLUGIN_RUN,
+			       PROP_gimple_any, 0, 0, 0, 0},
+			      context)
+	{
+	}
+
+	unsigned execute(function *fun) override
+	{
+		if (!seen_error())
+			mark_loops(fun);
+		return 0;
+	}
+};
+
+/*
+ * First among the passes over the whole unit.  It runs at -O0 and not again at link
+ * time; every function has a CFG, so callees can be inspected; nothing has been
+ * inlined yet; and variables are not in SSA form, so there are no PHIs to repair.
+ */
+struct instrument_pass : simple_ipa_opt_pass {
+	explicit instrument_pass(gcc::context *context)
+	    : simple_ipa_opt_pass(
+		      {SIMPLE_IPA_PASS, "perforate", OPTGROUP_NONE, TV_PLUGIN_RUN, 0, 0, 0, 0, 0},
+		      context)
+	{
+	}
+
+	unsigned execute(function *) override
+	{
+		if (!seen_error())
+			instrument_unit();
+		return 0;
+	}
+};
+
+} // namespace
+
+static void insert_pass_before(const char *plugin_name, const char *reference, opt_pass *pass)
+{
+	register_pass_info position = {pass, reference, 1, PASS_POS_INSERT_BEFORE};
+
+	register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, NULL, &position);
+}
+
+static void before_genericize(void *function, void *)
+{
+	note_loop_keywords(static_cast<tree>(function));
+}
+
+int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
+{
+	static plugin_info about = {
+		PERFORATE_VERSION,
+		"-fplugin-arg-perforate-mode=profile|count|switch, "
+		"-fplugin-arg-perforate-loop=KNOB, "
+		"-fplugin-arg-perforate-plan=FILE",
+	};
+
+	/* The full check would also refuse the same compiler installed somewhere else. */
+	if (strcmp(version->basever, gcc_version.basever) != 0) {
+		fprintf(stderr, "perforate: built for GCC %s, but this is GCC %s\n",
+			gcc_version.basever, version->basever);
+		return 1;
+	}
+	register_callback(plugin->base_name, PLUGIN_INFO, NULL, &about);
+	if (strcmp(lang_hooks.name, "GNU GIMPLE") == 0)
+		return 0;
+	read_options(plugin);
+	register_runtime_roots(plugin->base_name);
+	register_callback(plugin->base_name, PLUGIN_PRE_GENERICIZE, before_genericize, NULL);
+	insert_pass_before(plugin->base_name, "omplower", new mark_pass(g));
+	insert_pass_before(plugin->base_name, "*free_lang_data", new instrument_pass(g));
+	return 0;
+}

@@ -1,0 +1,210 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "recurrence.h"
+#include "effects.h"
+
+static void note_operation(const gimple *statement, ingredients &found)
+{
+	if (is_gimple_call(statement))
+		found.calls |=
+			!gimple_call_internal_p(statement) && !gimple_call_builtin_p(statement);
+	if (gimple_assign_single_p(statement) || gimple_assign_cast_p(statement))
+		return;
+
+	const tree_code code =
+		is_gimple_assign(statement) ? gimple_assign_rhs_code(statement) : ERROR_MARK;
+
+	found.operations++;
+	found.only_counting &= code == PLUS_EXPR || code == MINUS_EXPR || code == TRUNC_MOD_EXPR ||
+			       code == BIT_AND_EXPR;
+}
+
+static void note_use(const loop_flow &flow, const cell_use &use, size_t cell, ingredients &found)
+{
+	const auto &place = flow.cells[use.cell];
+
+	found.moving_loads |= !place.fixed;
+	found.self |= cell != NO_INDEX && reads_cell(flow, use, cell);
+	for (const size_t other : place.overlaps)
+		if (use.from_header && other != cell && flow.cells[other].carried &&
+		    reads_cell(flow, use, other))
+			found.carried.push_back(other);
+}
+
+static index_list controlling_statements(const loop_body &body, size_t statement)
+{
+	index_list found;
+
+	for (const size_t block : body.blocks[body.block_of[statement]].controllers)
+		found.push_back(last_statement(body, block));
+	return found;
+}
+
+static void append(index_list &list, const index_list &more)
+{
+	list.insert(list.end(), more.begin(), more.end());
+}
+
+ingredients find_ingredients(const loop_body &body, const loop_flow &flow, const index_list &roots,
+			     size_t cell, bool with_control)
+{
+	ingredients found = {{}, {}, false, false, false, 0, true};
+	index_set seen(body.statements.size());
+
+	for (index_list pending = roots; !pending.empty();) {
+		const size_t statement = pending.back();
+
+		pending.pop_back();
+		if (seen[statement])
+			continue;
+		seen[statement] = true;
+		found.statements.push_back(statement);
+		for (const cell_use &use : flow.statements[statement].uses) {
+			note_use(flow, use, cell, found);
+			if (cell == NO_INDEX || !reads_cell(flow, use, cell))
+				append(pending, use.sources);
+		}
+		if (with_control)
+			append(pending, controlling_statements(body, statement));
+	}
+	return found;
+}
+
+/* The statements that read CELL, and those that read their results. */
+static index_set find_derived(const loop_flow &flow, size_t cell)
+{
+	index_set derived(flow.statements.size());
+	index_list pending;
+
+	for (size_t statement = 0; statement < flow.statements.size(); statement++)
+		for (const cell_use &use : flow.statements[statement].uses)
+			if (reads_cell(flow, use, cell))
+				pending.push_back(statement);
+	while (!pending.empty()) {
+		const size_t statement = pending.back();
+
+		pending.pop_back();
+		if (!derived[statement])
+			append(pending, flow.statements[statement].readers);
+		derived[statement] = true;
+	}
+	return derived;
+}
+
+recurrence study_recurrence(const loop_body &body, const loop_flow &flow, size_t cell,
+			    const index_list &updates)
+{
+	recurrence found = {};
+	index_list branches;
+
+	for (const size_t update : updates)
+		append(branches, controlling_statements(body, update));
+	found.cell = cell;
+	found.data = find_ingredients(body, flow, updates, cell, false);
+	found.control = find_ingredients(body, flow, branches, cell, true);
+
+	index_set others = find_derived(flow, cell);
+
+	/* Arithmetic on what never changes is as good as a constant. */
+	for (const size_t statement : found.data.statements) {
+		const gimple *source = body.statements[statement];
+
+		if (others[statement] || is_gimple_call(source))
+			note_operation(source, found.data);
+		others[statement] = false;
+	}
+	for (const size_t statement : found.control.statements)
+		if (is_gimple_call(body.statements[statement]))
+			note_operation(body.statements[statement], found.control);
+	found.read_by_others = std::count(others.begin(), others.end(), true) > 0;
+	return found;
+}
+
+/* Marks the cells that go into USES, in this pass or, through carried cells, in earlier ones. */
+static index_set find_feeders(const loop_flow &flow, std::vector<const cell_use *> pending,
+			      bool through_memory)
+{
+	index_set feeds(flow.cells.size()), seen(flow.statements.size());
+
+	while (!pending.empty()) {
+		const cell_use &use = *pending.back();
+		index_list sources = use.sources;
+
+		pending.pop_back();
+		for (const size_t other : flow.cells[use.cell].overlaps) {
+			if (!reads_cell(flow, use, other))
+				continue;
+			if (!feeds[other] && flow.cells[other].carried)
+				append(sources, flow.cells[other].definitions);
+			feeds[other] = true;
+		}
+		for (const size_t source : sources) {
+			if (!seen[source] && (through_memory || !flow.statements[source].is_work))
+				for (const cell_use &next : flow.statements[source].uses)
+					pending.push_back(&next);
+			seen[source] = true;
+		}
+	}
+	return feeds;
+}
+
+purposes find_purposes(const loop_body &body, const loop_flow &flow)
+{
+	std::vector<const cell_use *> tested, indexes;
+	index_list tests;
+
+	for (const body_exit &way_out : body.exits)
+		if (!(way_out.out->flags & EDGE_EH))
+			tests.push_back(way_out.statement);
+	for (const size_t statement :
+	     find_ingredients(body, flow, tests, NO_INDEX, true).statements)
+		if (!flow.statements[statement].is_work ||
+		    body.blocks[body.block_of[statement]].in_condition)
+			for (const cell_use &use : flow.statements[statement].uses)
+				tested.push_back(&use);
+	for (const statement_flow &statement : flow.statements)
+		for (const cell_use &use : statement.uses)
+			if (use.in_address)
+				indexes.push_back(&use);
+	return {find_feeders(flow, tested, true), find_feeders(flow, indexes, false)};
+}
+
+/* Whether STATEMENT computes CELL plus or minus things that are not DERIVED from it. */
+static bool adds_to(const loop_body &body, const loop_flow &flow, size_t statement, size_t cell,
+		    const index_set &derived)
+{
+	const gimple *source = body.statements[statement];
+	const cell_use *running = NULL;
+
+	if (!is_gimple_assign(source))
+		return false;
+	for (unsigned i = 1; i < gimple_num_ops(source); i++) {
+		const cell_use *use = find_use(flow, statement, gimple_op(source, i));
+
+		if (!use ||
+		    (use->cell != cell && std::none_of(use->sources.begin(), use->sources.end(),
+						       [&](size_t s) { return derived[s]; })))
+			continue;
+		if (running || (i == 2 && gimple_assign_rhs_code(source) == MINUS_EXPR))
+			return false;
+		running = use;
+	}
+
+	const tree_code code = gimple_assign_rhs_code(source);
+
+	if (!running || !(gimple_assign_single_p(source) || CONVERT_EXPR_CODE_P(code) ||
+			  code == PLUS_EXPR || code == MINUS_EXPR || code == FLOAT_EXPR ||
+			  code == FIX_TRUNC_EXPR || code == PAREN_EXPR))
+		return false;
+	return running->cell == cell || (sole_source(flow, *running) < statement &&
+					 adds_to(body, flow, running->sources[0], cell, derived));
+}
+
+bool is_sum(const loop_body &body, const loop_flow &flow, size_t cell)
+{
+	const index_set derived = find_derived(flow, cell);
+	const index_list &updates = flow.cells[cell].definitions;
+
+	return std::all_of(updates.begin(), updates.end(), [&](size_t update) {
+		return adds_to(body, flow, update, cell, derived);
+	});
+}

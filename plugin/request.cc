@@ -1,0 +1,178 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "request.h"
+#include "options.h"
+
+typedef std::vector<site *> site_list;
+
+/* A plan that has gone stale must not break a build, even under -Werror. */
+static void warn_about_entry(location_t location, const request &wanted, const char *cause)
+{
+	const bool were_errors = exchange_warnings_are_errors(false);
+
+	warning_at(location, 0, "perforate: %s:%u: ignoring %qs: %s", wanted.plan, wanted.plan_line,
+		   wanted.text, cause);
+	exchange_warnings_are_errors(were_errors);
+}
+
+void report_refusal(const site &loop, const char *reason)
+{
+	if (loop.wanted->plan)
+		warn_about_entry(loop.location, *loop.wanted, reason);
+	else
+		error_at(loop.location, "perforate: cannot perforate %qs: %s", loop.wanted->text,
+			 reason);
+}
+
+static bool names_file(const request &wanted, const std::string &file)
+{
+	return pf_knob_names_file(&wanted.knob, pf_text_of(file.c_str()));
+}
+
+static bool names_position(const request &wanted, const site &loop)
+{
+	for (const place &at : loop.places) {
+		const pf_place candidate = {pf_text_of(at.file.c_str()), at.line, at.column,
+					    at.first_of_line};
+
+		if (pf_knob_names_place(&wanted.knob, &candidate))
+			return true;
+	}
+	return false;
+}
+
+static bool names_function(const request &wanted, const site &loop)
+{
+	return pf_knob_names_function(&wanted.knob, pf_text_of(loop.function.c_str()));
+}
+
+static bool has_planned_text(const request &wanted, const std::string &shape)
+{
+	return strncmp(wanted.shape, shape.c_str(), SHAPE_TEXT_LENGTH) == 0;
+}
+
+static site_list find_in_place(const request &wanted)
+{
+	site_list found;
+
+	for (site &loop : sites)
+		if (names_position(wanted, loop) && names_function(wanted, loop) &&
+		    (!wanted.shape || loop.shape == wanted.shape))
+			found.push_back(&loop);
+	return found;
+}
+
+/*
+ * Overloads share a name, and may share a loop's text.  So in C++ a loop has not
+ * moved while its text is still in place: this unit just does not use its function.
+ */
+static site_list find_moved(const request &wanted)
+{
+	site_list found;
+
+	for (site &loop : sites) {
+		const place &at = loop.places[0];
+
+		if (loop.shape != wanted.shape || !names_file(wanted, at.file) ||
+		    !names_function(wanted, loop))
+			continue;
+		if (!found.empty() && format_place(found[0]->places[0]) != format_place(at))
+			return {};
+		if (lang_GNU_CXX() &&
+		    has_planned_text(wanted,
+				     text_shape({at.file, wanted.knob.line, wanted.knob.column})))
+			return {};
+		found.push_back(&loop);
+	}
+	return found;
+}
+
+/* The file of this unit that the knob names, or "". */
+static std::string find_named_file(const request &wanted)
+{
+	const char *previous = NULL;
+
+	for (unsigned i = 0; i < LINEMAPS_ORDINARY_USED(line_table); i++) {
+		const char *name = ORDINARY_MAP_FILE_NAME(LINEMAPS_ORDINARY_MAP_AT(line_table, i));
+
+		if (name && name != previous && names_file(wanted, absolute_path(name)))
+			return absolute_path(name);
+		previous = name;
+	}
+	return "";
+}
+
+/* Whether the planned loop is still in FILE, in code that this unit does not compile. */
+static bool is_merely_unused(const request &wanted, const std::string &file)
+{
+	bool twin_compiled = false;
+
+	for (const site &loop : sites) {
+		if (loop.places[0].file != file || !has_planned_text(wanted, loop.shape))
+			continue;
+		if (loop.shape == wanted.shape && !names_function(wanted, loop))
+			return true;
+		twin_compiled = true;
+	}
+	if (twin_compiled)
+		return false;
+	for (const source_position &start :
+	     lang_GNU_Fortran() ? fortran_statement_starts(file) : c_statement_starts(file))
+		if (has_planned_text(wanted, text_shape(start)))
+			return true;
+	return false;
+}
+
+static void suggest_nearest_loop(const request &wanted, const std::string &file)
+{
+	const site *nearest = NULL;
+	const auto distance = [&](const site *loop) {
+		return labs(static_cast<long>(loop->places[0].line) - wanted.knob.line);
+	};
+
+	for (const site &loop : sites)
+		if (loop.places[0].file == file &&
+		    (!nearest || distance(&loop) < distance(nearest)))
+			nearest = &loop;
+	if (nearest)
+		inform(nearest->location, "the nearest loop is %<%s:%u:%u@%s%>",
+		       lbasename(file.c_str()), nearest->places[0].line, nearest->places[0].column,
+		       nearest->function.c_str());
+}
+
+/* Every unit of a build gets every knob, and most knobs are for other units. */
+static void report_unmatched(const request &wanted)
+{
+	const std::string file = find_named_file(wanted);
+
+	if (file.empty())
+		return;
+	if (wanted.shape) {
+		if (!is_merely_unused(wanted, file))
+			warn_about_entry(UNKNOWN_LOCATION, wanted,
+					 "the loop has changed or gone since the plan was made");
+		return;
+	}
+	if (file != absolute_path(main_input_filename))
+		return;
+	if (wanted.plan)
+		warn_about_entry(UNKNOWN_LOCATION, wanted, "no loop is compiled at that position");
+	else
+		error_at(UNKNOWN_LOCATION, "perforate: %qs: no loop is compiled at that position",
+			 wanted.text);
+	suggest_nearest_loop(wanted, file);
+}
+
+/* The last knob that names a loop wins, as in a switch build. */
+void match_requests()
+{
+	for (const request &wanted : options.requests) {
+		site_list found = find_in_place(wanted);
+
+		if (found.empty() && wanted.shape)
+			found = find_moved(wanted);
+		if (found.empty())
+			report_unmatched(wanted);
+		for (site *loop : found)
+			loop->wanted = &wanted;
+	}
+}

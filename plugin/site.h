@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * A site is a loop of the source, in one function.  Lowering loses the position of
+ * a loop's keyword, and can merge nested loops into one, so an early pass notes
+ * each site and plants a marker, an empty statement, at the top of its body.
+ */
+#ifndef PERFORATE_SITE_H
+#define PERFORATE_SITE_H
+
+#include "source.h"
+
+/* A position by which a knob may name a site. */
+struct place : source_position {
+	bool first_of_line;
+};
+
+struct request;
+
+struct site {
+	location_t location;
+	std::vector<place> places; /* tables print the first; a macro's loop has two */
+	std::string function;
+	std::string shape; /* the hash of its text, then of what tells equal texts apart */
+	bool in_system_header;
+	bool is_shared_work; /* an OpenMP "for"; see openmp.cc */
+	const char *refusal; /* if it is known this early */
+	const request *wanted;
+};
+
+const size_t SHAPE_TEXT_LENGTH = 12;
+
+/* Every site of the unit. */
+extern std::vector<site> sites;
+
+/* A loop as the marking pass meets it. */
+struct found_loop {
+	location_t location;
+	bool has_keyword; /* as opposed to a label and a goto */
+};
+
+/*
+ * Adds sites for the current function's LOOPS, outer ones first.  Returns the
+ * index of each in "sites", or -1 for a loop that the compiler made up.
+ */
+std::vector<int> add_sites(const std::vector<found_loop> &loops);
+
+std::string format_place(const source_position &position);
+
+/* The first SHAPE_TEXT_LENGTH characters of the shape of a loop at POSITION. */
+std::string text_shape(const source_position &position);
+
+/* marker.cc */
+void note_loop_keywords(tree function);
+void mark_loops(function *fun);
+void make_marker(gimple *statement, int site_index);
+
+/* NULL if STATEMENT is not a marker. */
+site *marked_site(const gimple *statement);
+
+#endif
