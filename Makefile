@@ -22,7 +22,8 @@ PROJECT_CPPFLAGS = -Ilibperf -D_GNU_SOURCE -DPERFORATE_VERSION='"$(VERSION)"'
 setup:
 	@sh scripts/maint/setup.sh '$(TARGET_GCC)'
 
-# Goals given beside "setup" go to a second make, which starts once the tools are there.
+# Goals given beside "setup" go, one by one, to makes that start once the tools are there.
+# This is a newcomer's first command, so it compiles in parallel without being asked.
 AFTER_SETUP = $(if $(filter setup,$(MAKECMDGOALS)),$(filter-out setup,$(MAKECMDGOALS)))
 ifneq ($(AFTER_SETUP),)
 
@@ -30,7 +31,9 @@ ifneq ($(AFTER_SETUP),)
 $(AFTER_SETUP): after-setup
 	@:
 after-setup: setup
-	@$(MAKE) --no-print-directory $(AFTER_SETUP)
+	@for goal in $(AFTER_SETUP); do \
+		$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j2) $$goal || exit; \
+	done
 
 else
 
