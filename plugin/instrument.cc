@@ -61,6 +61,11 @@ static bool is_of_interest(const gimple *marker)
 	return options.mode != MODE_APPLY || marked_site(marker)->wanted;
 }
 
+static bool is_main(const cgraph_node *node)
+{
+	return DECL_NAME(node->decl) && id_equal(DECL_NAME(node->decl), "main");
+}
+
 /* These may run before threads have their storage, or have asked to be left alone. */
 static bool shuns_runtime(const cgraph_node *node)
 {
@@ -302,7 +307,8 @@ void instrument_unit()
 				if (const gcall *call = dyn_cast<const gcall *>(statement))
 					call_effects(call);
 			});
-		if (!markers.empty() || options.count_statements)
+		/* With "main", a program without loops still leaves a profile that says so. */
+		if (!markers.empty() || options.count_statements || is_main(node))
 			functions.push_back(node);
 		marker_count += markers.size();
 	}

@@ -27,6 +27,7 @@ struct search {
 
 /* The keywords of each function's loops, by DECL_UID, as its front end parsed them. */
 static std::map<unsigned, std::vector<location_t>> keywords;
+static std::set<location_t> after_keywords;
 
 static tree note_keyword(tree *node, int *walk_subtrees, void *function)
 {
@@ -39,6 +40,8 @@ static tree note_keyword(tree *node, int *walk_subtrees, void *function)
 
 	const tree condition = TREE_OPERAND(*node, code == FOR_STMT);
 
+	if (code != FOR_STMT && !lang_GNU_CXX())
+		after_keywords.insert(get_pure_location(EXPR_LOCATION(*node)));
 	if (EXPR_HAS_LOCATION(*node) && !(condition && integer_zerop(condition)))
 		keywords[DECL_UID(static_cast<tree>(function))].push_back(
 			get_pure_location(EXPR_LOCATION(*node)));
@@ -78,7 +81,8 @@ static tree find_candidates(gimple_stmt_iterator *at, bool *, walk_stmt_info *wa
 	} else if (gimple_code(statement) == GIMPLE_GOTO) {
 		note_jump(found, statement, gimple_goto_dest(statement));
 	} else if (is_openmp_loop(statement)) {
-		const found_loop loop = {get_pure_location(gimple_location(statement)), false};
+		const found_loop loop = {get_pure_location(gimple_location(statement)),
+					 NEAR_DIRECTIVE};
 
 		found.candidates.push_back({statement, UNKNOWN_LOCATION, true, loop});
 	}
@@ -92,8 +96,8 @@ static found_loop locate_by_label(const candidate &one)
 	const location_t location = get_pure_location(DECL_SOURCE_LOCATION(label));
 
 	if (lang_GNU_Fortran() && location == UNKNOWN_LOCATION)
-		return {one.jump, false};
-	return {location, DECL_ARTIFICIAL(label) != 0};
+		return {one.jump, AT_LABEL};
+	return {location, DECL_ARTIFICIAL(label) && !lang_GNU_Fortran() ? AT_KEYWORD : AT_LABEL};
 }
 
 static bool comes_before(location_t first, location_t second)
@@ -122,21 +126,21 @@ static location_t claim_keyword(std::vector<location_t> &unclaimed, location_t j
 static void locate_endless_loops(std::vector<candidate> &candidates)
 {
 	std::map<location_t, size_t> starting_at;
-	std::set<location_t> claimed;
+	std::map<location_t, int> claimed;
 	std::vector<location_t> unclaimed;
 
 	for (const candidate &one : candidates) {
-		claimed.insert(one.loop.location);
+		claimed[one.loop.location]++;
 		if (one.loop.location == UNKNOWN_LOCATION)
 			starting_at[one.jump]++;
 	}
 	for (const location_t keyword : keywords[DECL_UID(DECL_ORIGIN(current_function_decl))])
-		if (!claimed.count(keyword))
+		if (claimed[keyword]-- <= 0)
 			unclaimed.push_back(keyword);
 	for (candidate &one : candidates)
 		if (one.loop.location == UNKNOWN_LOCATION && one.jump != UNKNOWN_LOCATION)
 			one.loop = {claim_keyword(unclaimed, one.jump, --starting_at[one.jump]),
-				    true};
+				    AT_KEYWORD};
 }
 
 template <typename predicate> static void keep_only(std::vector<candidate> &all, predicate wanted)
@@ -151,6 +155,11 @@ static void locate_loops(std::vector<candidate> &candidates)
 		if (is_a<glabel *>(one.top))
 			one.loop = locate_by_label(one);
 	locate_endless_loops(candidates);
+
+	/* In "do for (...)" the two have one position, and the outer comes first. */
+	for (candidate &one : candidates)
+		if (after_keywords.erase(one.loop.location))
+			one.loop.kind = AFTER_KEYWORD;
 	keep_only(candidates,
 		  [](const candidate &one) { return one.loop.location > BUILTINS_LOCATION; });
 }

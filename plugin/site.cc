@@ -84,7 +84,29 @@ static place resolve_place(location_t location, location_resolution_kind kind)
 					  static_cast<unsigned>(std::max(where.line, 1)),
 					  static_cast<unsigned>(std::max(where.column, 1))};
 
-	return {lang_GNU_Fortran() ? fortran_keyword_position(position) : position, true};
+	return {position, true};
+}
+
+/* The token after a keyword may open a macro of its own, so each enclosing expansion is tried. */
+static place find_keyword(const found_loop &loop, location_resolution_kind kind)
+{
+	const place given = resolve_place(loop.location, kind);
+
+	if (lang_GNU_Fortran())
+		return {fortran_keyword_position(given, loop.kind == NEAR_DIRECTIVE), true};
+	if (loop.kind == NEAR_DIRECTIVE && !from_macro_expansion_at(loop.location))
+		return {c_directed_loop(given), true};
+	for (location_t location = loop.location; loop.kind == AFTER_KEYWORD;) {
+		place keyword = resolve_place(location, kind);
+		const line_map *expansion = linemap_lookup(line_table, location);
+
+		if (step_back_to_keyword(keyword))
+			return keyword;
+		if (!linemap_macro_expansion_map_p(expansion))
+			break;
+		location = linemap_unwind_toward_expansion(line_table, location, &expansion);
+	}
+	return given;
 }
 
 /*
@@ -92,10 +114,10 @@ static place resolve_place(location_t location, location_resolution_kind kind)
  * of each use can be named by that use as well.  Where the macro is only a loop's
  * head, its uses are different loops to a reader, so the use is the name.
  */
-static std::vector<place> find_places(location_t location, std::set<std::string> &taken)
+static std::vector<place> find_places(const found_loop &loop, std::set<std::string> &taken)
 {
-	place keyword = resolve_place(location, LRK_SPELLING_LOCATION);
-	const place use = resolve_place(location, LRK_MACRO_EXPANSION_POINT);
+	place keyword = find_keyword(loop, LRK_SPELLING_LOCATION);
+	const place use = find_keyword(loop, LRK_MACRO_EXPANSION_POINT);
 
 	/* One array statement makes a whole nest. */
 	while (lang_GNU_Fortran() && !taken.insert(format_place(keyword)).second)
@@ -162,7 +184,7 @@ static void complete_shapes(size_t first_site)
 /* The C++ front end builds arrays with "for" statements of its own. */
 static bool is_made_up(const found_loop &loop)
 {
-	return lang_GNU_CXX() && loop.has_keyword &&
+	return lang_GNU_CXX() && loop.kind == AT_KEYWORD &&
 	       text_at(resolve_place(loop.location, LRK_SPELLING_LOCATION)).lacks_keyword;
 }
 
@@ -182,7 +204,7 @@ std::vector<int> add_sites(const std::vector<found_loop> &loops)
 		site added = {};
 
 		added.location = loop.location;
-		added.places = find_places(loop.location, taken);
+		added.places = find_places(loop, taken);
 		added.function = function;
 		added.shape = text_shape(added.places[0]);
 		added.in_system_header = in_system_header_at(linemap_resolve_location(

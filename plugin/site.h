@@ -32,10 +32,18 @@ const size_t SHAPE_TEXT_LENGTH = 12;
 /* Every site of the unit. */
 extern std::vector<site> sites;
 
+/* What a front end gives as the position of a loop. */
+enum anchor {
+	AT_KEYWORD,
+	AFTER_KEYWORD, /* C does this for "while" and "do" */
+	AT_LABEL,      /* of a loop made with goto, or anywhere in a Fortran statement */
+	NEAR_DIRECTIVE,
+};
+
 /* A loop as the marking pass meets it. */
 struct found_loop {
 	location_t location;
-	bool has_keyword; /* as opposed to a label and a goto */
+	anchor kind;
 };
 
 /*

@@ -234,7 +234,9 @@ static std::vector<concessions> list_readings(const loop_body &body, const loop_
 static bool skips_anything(const loop_slice &slice, const loop_body &body, const loop_flow &flow)
 {
 	for (size_t i = 0; i < body.statements.size(); i++)
-		if (is_skipped_effect(slice, body, flow, i))
+		if (is_skipped_effect(slice, body, flow, i) ||
+		    (!slice.statements[i] && is_gimple_call(body.statements[i]) &&
+		     !is_idle(body.statements[i])))
 			return true;
 	for (const body_exit &way_out : body.exits)
 		if (!slice.statements[way_out.statement] && classify_exit(way_out) == EXIT_GOES_ON)

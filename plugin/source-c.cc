@@ -257,3 +257,30 @@ std::vector<source_position> c_statement_starts(const std::string &file)
 	}
 	return starts;
 }
+
+bool step_back_to_keyword(source_position &position)
+{
+	const token_list &tokens = source_tokens(position.file);
+	const size_t here = first_token_from(tokens, position.line, position.column);
+
+	if (here == 0 || here == tokens.size() ||
+	    (tokens[here - 1].text != "do" && tokens[here - 1].text != "while"))
+		return false;
+	position.line = tokens[here - 1].line;
+	position.column = tokens[here - 1].column;
+	return true;
+}
+
+source_position c_directed_loop(const source_position &position)
+{
+	const token_list &tokens = source_tokens(position.file);
+
+	for (size_t i = first_token_from(tokens, position.line, position.column); i < tokens.size();
+	     i++) {
+		const size_t directive = tokens[i].directive;
+
+		if (tokens[i].text == "for" && (!directive || tokens[directive].text != "pragma"))
+			return {position.file, tokens[i].line, tokens[i].column};
+	}
+	return position;
+}

@@ -11,6 +11,7 @@ struct statement {
 	unsigned column; /* after any label and construct name */
 	std::string label;
 	std::string text; /* in lower case, without blanks */
+	bool directed;	  /* follows an OpenMP DO directive */
 };
 
 typedef std::vector<statement> statement_list;
@@ -61,8 +62,12 @@ static statement start_statement(const std::string &line, unsigned number)
 	name_end = skip(line, name_end, " \t");
 	if (line[name_end] == ':' && line[name_end + 1] != ':')
 		start = skip(line, name_end + 1, " \t");
-	return {number, number, static_cast<unsigned>(start + 1),
-		line.substr(label, label_end - label), squeeze(line, start)};
+	return {number,
+		number,
+		static_cast<unsigned>(start + 1),
+		line.substr(label, label_end - label),
+		squeeze(line, start),
+		false};
 }
 
 static bool continues_fixed_form(const std::string &line)
@@ -90,15 +95,39 @@ static void add_line(statement_list &statements, const std::string &line, unsign
 	statements.back().last_line = number;
 }
 
+static bool is_do_directive(const std::string &line)
+{
+	const size_t sentinel = skip(line, 0, " \t");
+	const std::string text = squeeze(line, sentinel + 1);
+
+	return text.compare(0, 4, "$omp") == 0 && text.compare(4, 3, "end") != 0 &&
+	       text.find("do") != std::string::npos;
+}
+
+static statement_list read_statements(const std::string &file)
+{
+	statement_list statements;
+	unsigned number = 0;
+	bool directed = false;
+
+	for (const std::string &line : source_lines(file)) {
+		const size_t count = statements.size();
+
+		add_line(statements, line, ++number, is_fixed_form(file));
+		if (statements.size() > count)
+			statements.back().directed = directed;
+		directed = statements.size() == count && (directed || is_do_directive(line));
+	}
+	return statements;
+}
+
 static const statement_list &source_statements(const std::string &file)
 {
 	static std::map<std::string, statement_list> files;
 	const auto [entry, is_new] = files.try_emplace(file);
-	unsigned number = 0;
 
 	if (is_new)
-		for (const std::string &line : source_lines(file))
-			add_line(entry->second, line, ++number, is_fixed_form(file));
+		entry->second = read_statements(file);
 	return entry->second;
 }
 
@@ -160,12 +189,14 @@ std::vector<source_position> fortran_statement_starts(const std::string &file)
 	return starts;
 }
 
-source_position fortran_keyword_position(const source_position &near)
+source_position fortran_keyword_position(const source_position &near, bool directed)
 {
 	const statement_list &statements = source_statements(near.file);
-	const auto found = statement_at(statements, near.line);
+	auto found = statement_at(statements, near.line);
 
 	if (found == statements.end())
 		return near;
+	while (directed && !found->directed && found != statements.begin())
+		--found;
 	return {near.file, found->line, found->column};
 }

@@ -34,11 +34,20 @@ const std::vector<std::string> &source_lines(const std::string &file);
 loop_text c_loop_text(const source_position &position);
 std::vector<source_position> c_statement_starts(const std::string &file);
 
+/* Moves POSITION back to the token before it, if that is "do" or "while". */
+bool step_back_to_keyword(source_position &position);
+
+/* The first "for" from POSITION on that is no part of a pragma. */
+source_position c_directed_loop(const source_position &position);
+
 /* source-fortran.cc */
 loop_text fortran_loop_text(const source_position &position);
 std::vector<source_position> fortran_statement_starts(const std::string &file);
 
-/* GNU Fortran places a loop somewhere in its statement, or at the directive before it. */
-source_position fortran_keyword_position(const source_position &near);
+/*
+ * GNU Fortran places a loop somewhere in its statement or, if it is DIRECTED by
+ * OpenMP, anywhere from the directive to the end of its body.
+ */
+source_position fortran_keyword_position(const source_position &near, bool directed);
 
 #endif

@@ -31,6 +31,12 @@ struct moving_position {
 	tree step;
 };
 
+struct round_cursors {
+	cursor ahead;
+	cursor top;
+	cursor bottom;
+};
+
 struct strider {
 	const loop_analysis &loop;
 	const pf_knob &knob;
@@ -40,7 +46,7 @@ struct strider {
 	uint32_t period; /* 1 under truncation */
 	tree last;	 /* the number of the original's last iteration */
 	tree first;	 /* of the first that is kept */
-	tree last_round; /* the kept ones, counted from 0 */
+	tree rounds;	 /* how many are kept */
 	tree round;
 };
 
@@ -72,13 +78,16 @@ static tree as_uint64(tree number)
 	return fold_convert(uint64_type_node, number);
 }
 
-/* A counter of TYPE that is 0 in the first round.  Stepping it at the top keeps it from
- * overflowing. */
-static tree add_round_counter(cursor &ahead, cursor &top, tree type)
+/*
+ * A counter of TYPE that is 0 in the first round.  A signed one is stepped at the
+ * top, since a step after the last round could overflow.
+ */
+static tree add_round_counter(round_cursors &at, tree type)
 {
-	const tree round = emit_value(ahead, build_minus_one_cst(type), "round");
+	const bool at_top = !TYPE_UNSIGNED(type);
+	const tree round = emit_value(at.ahead, build_int_cst(type, at_top ? -1 : 0), "round");
 
-	emit_assign(top, round, operate(PLUS_EXPR, round, 1));
+	emit_assign(at_top ? at.top : at.bottom, round, operate(PLUS_EXPR, round, 1));
 	return round;
 }
 
@@ -93,15 +102,17 @@ static tree emit_signed_position(cursor &top, const moving_position &position, t
 	return period % 2 ? operate(PLUS_EXPR, value, unit) : value;
 }
 
-static void leap_positions(cursor &ahead, cursor &top, const strider &state)
+static void leap_positions(round_cursors &at, const strider &state)
 {
+	cursor &top = at.top;
+
 	for (const moving_position &position : state.positions) {
 		const tree type = TREE_TYPE(position.origin);
 		const bool is_signed = !POINTER_TYPE_P(type) && !position.line.wraps;
 		const tree round_type = is_signed ? type : TREE_TYPE(position.step);
 		const tree round = types_compatible_p(round_type, TREE_TYPE(state.round))
 					   ? state.round
-					   : add_round_counter(ahead, top, round_type);
+					   : add_round_counter(at, round_type);
 		const tree distance =
 			operate(MULT_EXPR, operate(MULT_EXPR, position.step, state.period), round);
 
@@ -117,24 +128,32 @@ static void leap_positions(cursor &ahead, cursor &top, const strider &state)
 	}
 }
 
-/* Rounding up, LAST + 1 iterations of which a share is kept leave this many, less one. */
-static tree emit_last_kept(cursor &at, pf_rate rate, tree last)
+/*
+ * How many of LAST + 1 iterations are kept.  Given "x + 1" for this, GCC would test
+ * its counter against x before stepping it, at the cost of a copy in every round.
+ */
+static tree emit_rounds(cursor &at, const strider &state)
 {
-	if (rate.out_of - rate.skipped == 1)
-		return operate(TRUNC_DIV_EXPR, last, rate.out_of);
-	return operate(MINUS_EXPR, last,
-		       emit_truncated(at, rate, operate(PLUS_EXPR, as_uint64(last), 1)));
+	const pf_rate rate = state.knob.rate;
+	const uint32_t one_in = state.period > 1		  ? state.period
+				: rate.out_of - rate.skipped == 1 ? rate.out_of
+								  : 0;
+	const bool has_room = TYPE_PRECISION(TREE_TYPE(state.last)) < 64;
+	const tree trips = operate(PLUS_EXPR, as_uint64(state.last), 1);
+
+	if (one_in && has_room)
+		return operate(TRUNC_DIV_EXPR, operate(PLUS_EXPR, trips, one_in - 1), one_in);
+	if (one_in > 2 || state.period > 1)
+		return operate(PLUS_EXPR, operate(TRUNC_DIV_EXPR, state.last, one_in), 1);
+	return operate(MINUS_EXPR, trips, emit_truncated(at, rate, trips));
 }
 
 static void plan_rounds(cursor &ahead, strider &state)
 {
-	const bool truncates = pf_needs_trip_count(state.knob.strategy);
-
-	state.period = truncates ? 1 : pf_modulo_period(state.knob.rate);
-	state.last_round = emit_value(ahead,
-				      truncates ? emit_last_kept(ahead, state.knob.rate, state.last)
-						: operate(TRUNC_DIV_EXPR, state.last, state.period),
-				      "last_round");
+	state.period =
+		pf_needs_trip_count(state.knob.strategy) ? 1 : pf_modulo_period(state.knob.rate);
+	state.rounds = emit_value(
+		ahead, fold_convert(TREE_TYPE(state.last), emit_rounds(ahead, state)), "rounds");
 	state.first = build_zero_cst(TREE_TYPE(state.last));
 	for (const linear_position &line : state.loop.strides) {
 		const tree step = TREE_CODE(line.step) == INTEGER_CST
@@ -145,8 +164,9 @@ static void plan_rounds(cursor &ahead, strider &state)
 			{line, emit_value(ahead, line.reference, "origin"), step});
 	}
 	if (state.knob.strategy == PF_TRUNCATE_START) {
-		state.first = emit_value(ahead, operate(MINUS_EXPR, state.last, state.last_round),
-					 "first");
+		state.first = emit_value(
+			ahead, operate(MINUS_EXPR, operate(PLUS_EXPR, state.last, 1), state.rounds),
+			"first");
 		place_positions(ahead, state, as_uint64(state.first));
 	}
 }
@@ -232,28 +252,26 @@ void stride_loop(const loop_analysis &loop, const pf_knob &knob)
 	if (knob.extrapolate)
 		state.sums = watch_sums(ahead, loop);
 
-	cursor top = cursor_on_edge(single_succ_edge(ahead.block), location);
+	const cursor top = cursor_on_edge(single_succ_edge(ahead.block), location);
 	cursor back = cursor_on_edge(loop.body.back, location);
 	cursor finish = cursor_before(way_out.out->dest, location);
-	const tree count_type = TREE_TYPE(state.last);
 
-	/* Half the range of an unsigned count fits the signed type. */
-	state.round = add_round_counter(
-		ahead, top, state.period > 1 ? signed_type_for(count_type) : count_type);
-	if (state.period > 1)
-		leap_positions(ahead, top, state);
 	emit_jump(back, top.block);
 	move_header(loop.body.loop, top.block);
 
-	cursor bottom = state.count.is_iteration ? cursor_on_edge(onward, location) : back;
+	round_cursors at = {ahead, top,
+			    state.count.is_iteration ? cursor_on_edge(onward, location) : back};
+	const tree left = emit_value(at.ahead, state.rounds, "left");
 
-	emit_branch(bottom,
-		    operate(state.period > 1 ? GE_EXPR : EQ_EXPR, state.round, state.last_round),
-		    finish.block);
+	state.round = add_round_counter(at, TREE_TYPE(state.last));
+	if (state.period > 1)
+		leap_positions(at, state);
+	emit_assign(at.bottom, left, operate(MINUS_EXPR, left, 1));
+	emit_branch(at.bottom, operate(EQ_EXPR, left, uint64_t{0}), finish.block);
 	if (!state.sums.empty()) {
 		extrapolate_early_exits(state);
 		scale_sums(finish, state.sums, operate(PLUS_EXPR, as_uint64(state.last), 1),
-			   operate(PLUS_EXPR, as_uint64(state.last_round), 1));
+			   as_uint64(state.rounds));
 	}
 	place_positions(finish, state,
 			operate(PLUS_EXPR, as_uint64(state.last), !state.count.is_iteration));
