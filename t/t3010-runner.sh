@@ -42,8 +42,8 @@ test_expect_success 'a command that cannot start is our failure, not its ending'
 
 test_expect_success 'sleep counts on the wall clock only' '
 	is "exit 0" "$(ending --limits "0 0.3 0 0 0" sleep 0.5)" &&
-	read -r _ _ wall cpu _ <result &&
-	holds "$wall >= 0.5 && $cpu < 0.3"
+	read -r _ _ wall cpu _ _ _ asleep <result &&
+	holds "$wall >= 0.5 && $cpu < 0.3 && $asleep > 0"
 '
 
 test_expect_success 'a sleeper is stopped by the wall clock' '

@@ -117,6 +117,7 @@ struct pf_family_usage pf_family_usage(void)
 	for (size_t i = 0; i < family.count; i++) {
 		usage.resident_bytes += family.items[i].resident_pages * page_size;
 		usage.cpu_seconds += (double)family.items[i].ticks / ticks_per_second;
+		usage.running |= family.items[i].state == 'R';
 	}
 	free(family.items);
 	return usage;

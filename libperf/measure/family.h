@@ -15,6 +15,7 @@ struct pf_family_usage {
 	uint64_t processes;
 	uint64_t resident_bytes;
 	double cpu_seconds;
+	bool running; /* the main thread of one of them is on a processor, or waits for one */
 };
 
 struct pf_family_usage pf_family_usage(void);

@@ -154,10 +154,13 @@ static bool exceeds_limit(const struct pf_resources *limits, struct pf_run_resul
 	return true;
 }
 
-static void sample_family(struct pf_resources *used)
+static void sample_family(struct pf_run_result *result)
 {
 	struct pf_family_usage usage = pf_family_usage();
+	struct pf_resources *used = &result->used;
 
+	if (!usage.running)
+		result->asleep_seconds += POLL_NANOSECONDS * 1e-9;
 	used->cpu_seconds = fmax(used->cpu_seconds, usage.cpu_seconds);
 	raise_peak(&used->memory_bytes, usage.resident_bytes);
 	raise_peak(&used->processes, usage.processes);
@@ -200,7 +203,7 @@ static bool watch_command(const struct watch *watch, struct pf_run_result *resul
 		if (result->used.seconds < next_poll)
 			continue;
 		next_poll = result->used.seconds + POLL_NANOSECONDS * 1e-9;
-		sample_family(&result->used);
+		sample_family(result);
 		if (++polls % POLLS_PER_DISK_CHECK == 0)
 			sample_output(&result->used, run->sandbox, watch->size_before);
 		if (exceeds_limit(&run->limits, result))

@@ -41,6 +41,7 @@ struct pf_run_result {
 	enum pf_ending ending;
 	int code; /* the exit status or the signal */
 	struct pf_resources used;
+	double asleep_seconds; /* sampled: waiting for anything but a processor */
 };
 
 /* Fails only if the command could not be started or was abandoned, which says nothing of it. */

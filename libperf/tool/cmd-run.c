@@ -2,8 +2,8 @@
 /*
  * perforate-tool run [OPTION...] COMMAND [ARGUMENT...]
  *
- * Prints "ENDING CODE SECONDS CPU_SECONDS MEMORY OUTPUT PROCESSES"; --limits
- * takes the last five.  The exit status is 0 however the command ended.
+ * Prints "ENDING CODE SECONDS CPU_SECONDS MEMORY OUTPUT PROCESSES ASLEEP", of which
+ * --limits takes the middle five.  The exit status is 0 however the command ended.
  */
 #include <getopt.h>
 #include <inttypes.h>
@@ -86,8 +86,9 @@ int cmd_run(int argc, char **argv)
 	run.argv = argv + optind;
 	if (!pf_run(&run, &result, &error))
 		return complain(STATUS_FAILED, "%s", error.message);
-	printf("%s %d %.6f %.6f %" PRIu64 " %" PRIu64 " %" PRIu64 "\n", ending_names[result.ending],
-	       result.code, result.used.seconds, result.used.cpu_seconds, result.used.memory_bytes,
-	       result.used.output_bytes, result.used.processes);
+	printf("%s %d %.6f %.6f %" PRIu64 " %" PRIu64 " %" PRIu64 " %.1f\n",
+	       ending_names[result.ending], result.code, result.used.seconds,
+	       result.used.cpu_seconds, result.used.memory_bytes, result.used.output_bytes,
+	       result.used.processes, result.asleep_seconds);
 	return STATUS_DONE;
 }

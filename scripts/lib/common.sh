@@ -135,7 +135,14 @@ describe_ending () {
 
 	unpack "$1" ending code rest
 	case $ending in
-	exit) echo "exit status $code" ;;
+	exit)
+		# The shell that runs a command reports its signal in this way.
+		if test "$code" -gt 128 && test "$code" -lt 160
+		then
+			code="$code (SIG$(kill -l "$code"))"
+		fi
+		echo "exit status $code"
+		;;
 	signal) echo "killed by SIG$(kill -l "$code")" ;;
 	time) echo "stopped at the time limit" ;;
 	memory) echo "stopped at the memory limit" ;;

@@ -4,6 +4,10 @@
 # The combination.  Knobs join in order of gain against loss; each step is
 # measured as a whole, the cheapest test first, and dropped if it fails one.
 #
+# Loops share their work, so what one adds depends on those before it.  A knob
+# whose turn has come is therefore scored again on top of the plan, and goes
+# back into the queue if it has fallen behind the next.
+#
 # A step's row is its single's row, and also has "members": the singles of the
 # plan as it would then stand.
 
@@ -12,16 +16,14 @@ MAX_MARGIN=3
 # By the count of statements, to be worth a rebuild and its share of the risk.
 MIN_STEP_GAIN=1.01
 
+# Losses below this share of the bound are all as good as none: then the gain decides.
+NEGLIGIBLE_LOSS=0.02
+
 # Sets $margin, unless the user did, and $training_bound.
 choose_margin () {
 	test -n "$margin" || margin=$(print_table single 'qos least_qos' |
 		run_awk margin bound="$bound" most=$MAX_MARGIN)
 	training_bound=$(calculate %.9g "$bound / $margin")
-}
-
-ranked_singles () {
-	print_table single 'row verdict qos estimate speedup_low speedup_high notes' |
-		run_awk rank bound="$bound" | sort -k 1,1n -k 2,2nr -k 3,3 | cut -d ' ' -f 3
 }
 
 # The last step that stands, or the empty plan.
@@ -147,42 +149,114 @@ check_time () {
 	fi
 }
 
-# try_step NUMBER SINGLE PREVIOUS
-try_step () {
-	local step members knobs check
+# begin_step SINGLE MEMBERS PREVIOUS: takes the cheap check, and prints the new row
+begin_step () {
+	local number step
 
-	step=$(printf 'step/%05d' "$1")
-	members=$(members_with "$3" "$2")
-	knobs=$(knobs_of "$members")
-	cp "$state/$2" "$state/$step"
-	set_fields "$step" step="$1" single="$2" members="$members"
-	for check in check_switch_build check_apply_build check_memory_use check_time
+	number=$(($(rows_of step | wc -l) + 1))
+	step=$(printf 'step/%05d' $number)
+	cp "$state/$1" "$state/$step"
+	set_fields "$step" step=$number single="$1" members="$2"
+	check_switch_build "$step" "$3" "$(knobs_of "$2")"
+	echo "$step"
+}
+
+# finish_step STEP PREVIOUS
+finish_step () {
+	local knobs check
+
+	knobs=$(knobs_of "$(field "$1" members)")
+	for check in check_apply_build check_memory_use check_time
 	do
-		"$check" "$step" "$3" "$knobs"
-		test "$(field "$step" verdict)" = ok || break
+		test "$(field "$1" verdict)" = ok || break
+		"$check" "$1" "$2" "$knobs"
 	done
-	finish_item "$(describe_row "$step" cumulative_)"
+	finish_item "$(describe_row "$1" cumulative_)"
+}
+
+# The queue has lines of "RISK SCORE SINGLE", the next to try first.
+sort_queue () {
+	sort -k 1,1n -k 2,2nr -k 3,3 -o "$state/queue" "$state/queue"
+}
+
+# lower_score STEP PREVIOUS RISK: the step's score, if the next in the queue beats it
+lower_score () {
+	local gain added score next_risk next_score rest
+
+	gain=$(expected_gain "$1" "$2")
+	test "$(field "$1" verdict)" = ok || return 0
+	test "$gain" != - || return 0
+	read -r next_risk next_score rest <"$state/queue" || return 0
+	added=$(calculate %.9g "$(field "$1" cumulative_qos) - $(field "$2" cumulative_qos)")
+	score=$(calculate %.6f "log($gain) / (($added > 0) * $added + $negligible_loss)")
+	holds "$next_risk > $3 || $score >= $next_score" || echo "$score"
+}
+
+take_turn () {
+	local risk score single previous step
+
+	read -r risk score single <"$state/queue"
+	sed -i 1d "$state/queue"
+	previous=$(last_step)
+	if test "$(field "$single" verdict)" != ok || is_superseded "$previous" "$single"
+	then
+		skip_item
+		return
+	fi
+
+	step=$(begin_step "$single" "$(members_with "$previous" "$single")" "$previous")
+	score=$(lower_score "$step" "$previous" "$risk")
+	if test -n "$score"
+	then
+		rm "$state/$step"
+		echo "$risk $score $single" >>"$state/queue"
+		sort_queue
+	else
+		finish_step "$step" "$previous"
+	fi
+}
+
+add_greedily () {
+	print_table single 'row verdict qos estimate speedup_low speedup_high notes' |
+		run_awk rank negligible="$negligible_loss" >"$state/queue"
+	sort_queue
+	begin_stage combining "$(wc -l <"$state/queue")"
+	while test -s "$state/queue"
+	do
+		take_turn
+	done
+}
+
+# crowded_out_single STEP: the best that gains more alone than all of STEP does
+crowded_out_single () {
+	print_table single 'row verdict qos estimate speedup' | awk -v bound="$training_bound" \
+		-v estimate="$(field "$1" cumulative_estimate)" -v gain=$MIN_STEP_GAIN \
+		-v best="$(field "$1" cumulative_speedup)" '
+		$2 == "ok" && $3 <= bound + 0 && $4 + 0 > estimate * gain && $5 + 0 > best + 0 {
+			best = $5
+			row = $1
+		}
+		END { print row }'
 }
 
 combine_singles () {
-	local single previous number=0
+	local negligible_loss previous single step
 
 	mkdir "$state/step"
-	set_fields original members= cumulative_estimate=1 cumulative_speedup=1 cumulative_low=1
+	set_fields original members= cumulative_qos=0 cumulative_estimate=1 cumulative_speedup=1 \
+		cumulative_low=1
+	negligible_loss=$(calculate %.9g "$bound * $NEGLIGIBLE_LOSS + 1e-12")
 	choose_margin
+	add_greedily
 
-	# shellcheck disable=SC2046 # the names of rows are ours
-	set -- $(ranked_singles)
-	begin_stage combining $#
-	for single
-	do
-		previous=$(last_step)
-		if test "$(field "$single" verdict)" != ok || is_superseded "$previous" "$single"
-		then
-			skip_item
-		else
-			number=$((number + 1))
-			try_step $number "$single" "$previous"
-		fi
-	done
+	# Small cheap gains can use up the bound that one large gain needed.
+	previous=$(last_step)
+	single=$(crowded_out_single "$previous")
+	test -n "$single" || return 0
+	begin_stage "starting again" 1
+	step=$(begin_step "$single" "$single" "$previous")
+	finish_step "$step" "$previous"
+	test "$(field "$step" verdict)" = ok || return 0
+	set_fields "$step" reason="alone it beats the steps before, and replaces them"
+	add_greedily
 }

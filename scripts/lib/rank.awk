@@ -2,7 +2,7 @@
 #
 # Reads the single trials as "row verdict qos estimate speedup_low speedup_high notes",
 # and prints "RISK SCORE ROW" for those that may join the plan: the lower risk is
-# tried first, then the higher score.  Takes bound=NUMBER.
+# tried first, then the higher score.  Takes negligible=LOSS.
 
 BEGIN { FS = "\t" }
 
@@ -18,8 +18,7 @@ function best_guess(estimate, low, high) {
 NR > 1 && $2 == "ok" {
 	gain = log(best_guess($4, $5, $6))
 
-	# Losses far below the bound are all as good as none: then the gain decides.
-	score = gain / ($3 + bound / 50 + 1e-12)
+	score = gain / ($3 + negligible)
 
 	# A higher rate is worth only what it adds to the rate below it.
 	ladder = $1

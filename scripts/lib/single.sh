@@ -117,7 +117,7 @@ screen_candidates () {
 
 	# shellcheck disable=SC2046 # the names of rows are ours
 	set -- $(rows_of candidate | cut -d / -f 2)
-	say "$# loops have 1% or more of the executed statements"
+	say "loops with 1% or more of the executed statements: $#"
 	test $# -gt 0 || return 0
 
 	need_build switch

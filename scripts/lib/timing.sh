@@ -11,7 +11,7 @@ QUICK_EFFORT='3 10 2 0.03'
 FINAL_EFFORT='8 30 90 0.02'
 
 # Other work on the machine disturbs processor time less, so that chooses among
-# loops.  But it would hide what a parallel program gains or loses by waiting.
+# loops.  But it says little of a program that is parallel, or that waits.
 choose_clock () {
 	local input baseline
 
@@ -19,7 +19,7 @@ choose_clock () {
 	for input in $training_inputs
 	do
 		baseline=$(recall measure_baseline "$input" plain)
-		echo "$baseline" | awk '{ exit $4 > 1.1 * $3 }' || clock=wall
+		echo "$baseline" | awk '{ exit $4 > 1.1 * $3 || $8 > 0.2 * $3 }' || clock=wall
 	done
 }
 
@@ -55,7 +55,7 @@ time_pair () {
 
 	if ended_well "$perforated"
 	then
-		echo "$plain $perforated" | awk -v input="$2" '{ print "pair", input, $3, $4, $10, $11 }'
+		echo "$plain $perforated" | awk -v input="$2" '{ print "pair", input, $3, $4, $11, $12 }'
 	else
 		printf '%s\n' "$(failure_of "$perforated") in a repeated run$(on_input "$2")"
 	fi

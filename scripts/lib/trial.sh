@@ -81,7 +81,7 @@ statements_executed () {
 }
 
 # measure_baseline INPUT KIND: of a run with no loop perforated, prints
-# "LOSS STATEMENTS SECONDS CPU_SECONDS MEMORY OUTPUT PROCESSES"
+# "LOSS STATEMENTS SECONDS CPU_SECONDS MEMORY OUTPUT PROCESSES ASLEEP"
 measure_baseline () {
 	local reference result judgement
 
@@ -170,6 +170,10 @@ try_knobs () {
 study_original () {
 	local input baseline loss statements seconds rest noise=0
 
+	case $app_run in
+	*INPUT*) ;;
+	*) test -z "$app_train" || remark "The run command does not mention \$INPUT." ;;
+	esac
 	need_build plain
 	recall measure_reference 1 >/dev/null
 	note_shared_outputs

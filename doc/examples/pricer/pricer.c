@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define PATHS 20000
+#define PATHS 12000
 #define FIXINGS 24 /* the dates on which the price is taken for the average */
 
 struct option {

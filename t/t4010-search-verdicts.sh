@@ -1,0 +1,126 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck disable=SC2016,SC2034 # test bodies are expanded when they run
+
+test_description='Whole searches: the verdict on each loop, and the plan'
+
+# shellcheck source=test-lib.sh
+. "$(dirname "$0")/test-lib.sh"
+# shellcheck source=lib-search.sh
+. "$ROOT/t/lib-search.sh"
+
+test_expect_success 'each loop gets its verdict, and only the harmless one is planned' '
+	new_project all verdicts &&
+	full_search --out all.out all/app.conf 10% >report &&
+	test_cmp all.out/report.txt report &&
+	is "loop strategy rate share qos speedup verdict" \
+		"$(head -n 1 all.out/single.tsv | cut -f 1-7 | tr "\t" " ")" &&
+
+	harmless=$(loop_named harmless all/work.h) &&
+	is ok "$(cell all.out/single.tsv "$harmless" verdict)" &&
+	is 1/2 "$(cell all.out/single.tsv "$harmless" rate)" &&
+	for pair in crashes=crash hangs=hang babbles=bad-output loses=over-bound endless=refused
+	do
+		loop=$(loop_named "${pair%=*}" all/program.c) &&
+		is "${pair#*=}" "$(cell all.out/single.tsv "$loop" verdict)" || return 1
+	done &&
+	loss=$(cell all.out/single.tsv "$(loop_named loses all/program.c)" qos) &&
+	holds "$loss > 0.2499 && $loss < 0.2501" &&
+	grep "crash .*SIGABRT.* on 1.in" report &&
+	grep "3 numbers instead of 2" report &&
+
+	is "$harmless" "$(planned_loops all.out/plan.conf)" &&
+	is ok "$(cell all.out/cumulative.tsv "$harmless" verdict)" &&
+	grep "plan is unvalidated" report &&
+	none_working_in all.out
+'
+
+test_expect_success 'a small gain does not crowd out a large one, and the flags deliver it' '
+	new_project "my é" two-loops &&
+	search --out "my é out" "my é/app.conf" 0.045 >report &&
+	flags=$(grep -e -fplugin= report) &&
+	eval "\$CC -O2 $flags -o perforated \"my é/program.c\"" &&
+	is 104 "$(./perforated "my é/1.in")" &&
+	grep "^Loss 0.0400 on the worst input" report
+'
+
+test_expect_success 'a loop that is fine alone is dropped when the sum breaks the bound' '
+	new_project sum two-loops &&
+	search --out sum.out --train sum/4.in sum/app.conf 0.06 &&
+	first=$(loop_named first sum/program.c) &&
+	second=$(loop_named second sum/program.c) &&
+	is 0.04 "$(cell sum.out/single.tsv "$second" qos)" &&
+	is over-bound "$(cell sum.out/cumulative.tsv "$second" verdict)" &&
+	is 0.08 "$(cell sum.out/cumulative.tsv "$second" cumulative_qos)" &&
+	is "$first" "$(planned_loops sum.out/plan.conf)"
+'
+
+test_expect_success 'a plan that fails on a validation input is cut back, and says so' '
+	new_project back two-loops &&
+	search --out back.out --train back/4.in --validate back/9.in back/app.conf 0.10 >report &&
+	grep "Backed off from step .* a loss of 0.13 on 9.in" report &&
+	is "$(loop_named first back/program.c)" "$(planned_loops back.out/plan.conf)" &&
+	grep "^9.in	validation	0.04	" back.out/inputs.tsv &&
+	! grep unvalidated report
+'
+
+test_expect_success 'training inputs that disagree leave a margin for unseen ones' '
+	new_project wide two-loops &&
+	search --out wide.out --train wide/2.in --train wide/4.in wide/app.conf 0.10 >report &&
+	second=$(loop_named second wide/program.c) &&
+	is 0.08 "$(cell wide.out/cumulative.tsv "$second" cumulative_qos)" &&
+	is over-bound "$(cell wide.out/cumulative.tsv "$second" verdict)" &&
+	grep "a margin of 1.41 for unseen inputs" report
+'
+
+test_expect_success VALGRIND 'a loop that leaves memory unset is not planned; that is a result' '
+	new_project unset unset &&
+	full_search --out unset.out unset/app.conf 0.10 >report &&
+	loop=$(loop_named fills unset/program.c) &&
+	is 0 "$(cell unset.out/single.tsv "$loop" qos)" &&
+	is memory-error "$(cell unset.out/single.tsv "$loop" verdict)" &&
+	grep "uninitialised value" report &&
+	grep "The plan is empty" report &&
+	"$TOOL" plan read unset.out/plan.conf >knobs &&
+	test ! -s knobs
+'
+
+test_expect_success VALGRIND 'the memory errors of the original are not held against a loop' '
+	new_project sloppy harmless &&
+	sed -i "s/return 0;/if (*(volatile char *)malloc(1) == 42) puts(\"?\"); &/" sloppy/program.c &&
+	full_search --out sloppy.out sloppy/app.conf 0.10 2>err &&
+	grep "checking the original" err &&
+	is "$(loop_named harmless sloppy/work.h)" "$(planned_loops sloppy.out/plan.conf)"
+'
+
+test_expect_success 'the loops of a macro are one candidate' '
+	new_project macro macro &&
+	search --out macro.out macro/app.conf 0 &&
+	loop=$(loop_named generated macro/program.c) &&
+	is "${loop}3" "$(cell macro.out/single.tsv "$loop" loop)" &&
+	share=$(cell macro.out/single.tsv "$loop" share) &&
+	holds "$share > 0.01 && $share < 0.04"
+'
+
+test_expect_success 'a program that waits is timed by the wall clock' '
+	new_project waits two-loops &&
+	(cd waits && search --out ../waits.out --build make --run "sleep 0.5; ./program 1.in" 0) >report &&
+	grep "measured in wall time" report
+'
+
+test_expect_success 'a vandal harms neither the source, nor the input, nor the next trial' '
+	new_project vandal vandal &&
+	mkdir precious &&
+	echo 2 >vandal/table &&
+	echo 3 >precious/linked &&
+	echo 5 >precious/input &&
+	ln -s "$PWD/precious/linked" vandal/link &&
+	{ snapshot vandal && snapshot precious; } >before &&
+	search --out vandal.out --jobs 1 --train precious/input vandal/app.conf 0.10 &&
+	{ snapshot vandal && snapshot precious; } >after &&
+	test_cmp before after &&
+	is crash "$(cell vandal.out/single.tsv "$(loop_named vandal vandal/program.c)" verdict)" &&
+	holds "$(cell vandal.out/single.tsv "$(loop_named harmless vandal/work.h)" qos) < 0.001"
+'
+
+test_done

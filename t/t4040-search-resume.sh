@@ -1,0 +1,112 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck disable=SC2016,SC2034 # test bodies are expanded when they run
+
+test_description='A search survives being killed, and never trusts a stale trial'
+
+# shellcheck source=test-lib.sh
+. "$(dirname "$0")/test-lib.sh"
+# shellcheck source=lib-search.sh
+. "$ROOT/t/lib-search.sh"
+
+# counted_project DIRECTORY FIXTURE: each run adds its knobs as a line to DIRECTORY.runs
+counted_project () {
+	RUNS=$PWD/$1.runs && export RUNS && : >"$RUNS" &&
+	new_project "$@" &&
+	sed -i 's/^run = "/&echo \\"knobs ${PERFORATE_LOOPS-}\\" >>\\"$RUNS\\"; /' "$1/app.conf"
+}
+
+has_run () {
+	test "$(wc -l <"$RUNS")" -ge "$1"
+}
+
+# start_search DIRECTORY BOUND: in a process group of its own, numbered $!
+start_search () {
+	(cd "$1" && exec setsid "$ROOT/scripts/qos-search.sh" --no-memcheck --out "../$1.out" \
+		app.conf "$2") &
+}
+
+test_expect_success 'killed again and again, it loses no trial and leaves no process' '
+	counted_project killed two-loops &&
+	for moment in 1 5 -8 12 -20
+	do
+		start_search killed 0.045 &&
+		eventually has_run ${moment#-} &&
+		kill -KILL "${moment%%[0-9]*}$!" &&
+		eventually none_working_in killed &&
+		eventually none_working_in killed.out &&
+		find killed.out/trials -type f -printf "%i %T@ %p\n" >>records || return 1
+	done &&
+	search --out killed.out killed/app.conf 0.045 &&
+	find killed.out/trials -type f -printf "%i %T@ %p\n" >final &&
+	grep trial- records &&
+	! grep -vxF -f final records &&
+	is 0.01 "$(cell killed.out/single.tsv "$(loop_named second killed/program.c)" qos)" &&
+	is 1 "$("$TOOL" plan read killed.out/plan.conf | wc -l)"
+'
+
+test_expect_success 'a finished search runs nothing again, and a failed one spoils nothing' '
+	counted_project again harmless &&
+	search --out again/out again/app.conf 0.05 >first &&
+	cp again.runs runs.before &&
+	snapshot again/out/results >results.before &&
+	cp again/app.conf good.conf &&
+	sed -i "s/\"make\"/\"false\"/" again/app.conf &&
+	test_expect_code 1 search --out again/out again/app.conf 0.05 &&
+	test_expect_code 2 search --out again/out again/app.conf 5 &&
+	test_cmp first again/out/report.txt &&
+	cp good.conf again/app.conf &&
+	search --out again/out again/app.conf 5% >second &&
+	test_cmp first second &&
+	test_cmp runs.before again.runs &&
+	snapshot again/out/results >results.after &&
+	test_cmp results.before results.after
+'
+
+test_expect_success 'a changed input, source or extractor is measured anew' '
+	new_project changed two-loops &&
+	echo 2 >input &&
+	echo cat >extractor &&
+	second=$(loop_named second changed/program.c) &&
+	loss () {
+		search --out changed.out --train input --extract "sh \"$PWD/extractor\"" \
+			changed/app.conf 0 >/dev/null &&
+		cell changed.out/single.tsv "$second" qos
+	} &&
+	is 0.02 "$(loss)" &&
+	echo 3 >input &&
+	is 0.03 "$(loss)" &&
+	sed "s/100 +/200 +/" changed/program.c >edited &&
+	touch -r changed/program.c edited &&
+	mv edited changed/program.c &&
+	is 0.015 "$(loss)" &&
+	echo "cat; echo 1" >extractor &&
+	is 0.0075 "$(loss)" &&
+	is 4 "$(ls changed.out/results | wc -l)"
+'
+
+test_expect_success 'a second search in the same directory is refused' '
+	counted_project busy harmless &&
+	sed -i "s,./program,sleep 100; &," busy/app.conf &&
+	start_search busy 0.05 &&
+	first=$! &&
+	test_when_finished "kill -KILL $first" &&
+	eventually has_run 1 &&
+	test_expect_code 2 search --out busy.out busy/app.conf 0.05 2>err &&
+	grep "another search is running" err
+'
+
+test_expect_success 'an output at an absolute path is neither raced for nor taken for an input' '
+	new_project shared two-loops &&
+	shared_search () {
+		(cd shared && search --out ../shared.out --build make \
+			--run "./program 9.in | tee -a \"$SHARNESS_TRASH_DIRECTORY/all\"" 0)
+	} &&
+	shared_search >report &&
+	grep "writes to .*/all, so trials ran one at a time" report &&
+	cp all all.before &&
+	shared_search &&
+	test_cmp all.before all
+'
+
+test_done
