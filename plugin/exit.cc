@@ -120,6 +120,15 @@ static const char *secure_exit(loop_slice &slice, const loop_body &body, const l
 	return NULL;
 }
 
+/* Where DISPATCH goes when the variable that it tests holds NUMBER. */
+static edge edge_for(const gimple *dispatch, tree number)
+{
+	if (const gcond *test = dyn_cast<const gcond *>(dispatch))
+		number = fold_build2(gimple_cond_code(test), boolean_type_node, number,
+				     gimple_cond_rhs(test));
+	return find_taken_edge(gimple_bb(dispatch), number);
+}
+
 /*
  * GCC may run an object's destructor once for all ways out of its scope, and then
  * pick the way by a "finally_tmp" that each of them has set.  Such an exit is
@@ -128,8 +137,10 @@ static const char *secure_exit(loop_slice &slice, const loop_body &body, const l
 static bool hides_position_exit(const loop_slice &slice, const loop_body &body,
 				const loop_flow &flow, const body_exit &way_out)
 {
-	gswitch *dispatch = dyn_cast<gswitch *>(body.statements[way_out.statement]);
-	const tree selector = dispatch ? gimple_switch_index(dispatch) : NULL_TREE;
+	const gimple *dispatch = body.statements[way_out.statement];
+	const bool is_branch =
+		gimple_code(dispatch) == GIMPLE_SWITCH || gimple_code(dispatch) == GIMPLE_COND;
+	const tree selector = is_branch ? gimple_op(dispatch, 0) : NULL_TREE;
 
 	if (!selector || !VAR_P(selector) || !DECL_NAME(selector) ||
 	    strncmp(IDENTIFIER_POINTER(DECL_NAME(selector)), "finally_tmp", 11) != 0)
@@ -138,7 +149,7 @@ static bool hides_position_exit(const loop_slice &slice, const loop_body &body,
 		const tree number = gimple_assign_rhs1(body.statements[choice]);
 
 		if (slice.study.needs_work[choice] || TREE_CODE(number) != INTEGER_CST ||
-		    find_taken_edge(gimple_bb(dispatch), number) != way_out.out)
+		    edge_for(dispatch, number) != way_out.out)
 			continue;
 		for (const size_t carried :
 		     find_ingredients(body, flow, {choice}, NO_INDEX, true).carried)

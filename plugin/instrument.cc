@@ -84,12 +84,7 @@ static bool shuns_runtime(const cgraph_node *node)
 
 static bool is_in_irreducible_flow(const gimple *marker)
 {
-	const basic_block block = gimple_bb(marker);
-
-	if (block->flags & BB_IRREDUCIBLE_LOOP)
-		return true;
-	return std::any_of(begin(block->succs), end(block->succs),
-			   [](const_edge next) { return next->flags & EDGE_IRREDUCIBLE_LOOP; });
+	return gimple_bb(marker)->flags & BB_IRREDUCIBLE_LOOP;
 }
 
 /* A natural loop belongs to the first marker among its own blocks: any other is within its body. */
@@ -173,6 +168,7 @@ static void probe_loops(const loop_list &loops)
 	for (size_t i = 0; i < loops.size(); i++) {
 		const marked_loop &loop = loops[i];
 
+		loop.analysis.where->refusal = loop.analysis.refusal;
 		rows[i] = add_loop_row(loop.analysis, loop.depth,
 				       loop.parent < i ? rows[loop.parent] : 0);
 		if (loop.natural)
@@ -204,15 +200,12 @@ static void silence_skipped_variables(const loop_analysis &loop)
 static void perforate_loop(const marked_loop &loop)
 {
 	const loop_analysis &analysis = loop.analysis;
-	const site &where = *analysis.where;
+	site &where = *analysis.where;
 	const pf_knob *knob = where.wanted ? &where.wanted->knob : NULL;
-	const char *refusal = knob ? judge_knob(analysis, *knob) : analysis.refusal;
 
-	if (refusal) {
-		if (knob)
-			report_refusal(where, refusal);
+	where.refusal = knob ? judge_knob(analysis, *knob) : analysis.refusal;
+	if (where.refusal)
 		return;
-	}
 	silence_skipped_variables(analysis);
 	if (where.is_shared_work)
 		guard_openmp_loop(where, loop.marker, knob);
@@ -256,7 +249,7 @@ static bool instrument_function(cgraph_node *node)
 			if (is_of_interest(loop.marker))
 				perforate_loop(loop);
 	remove_markers(markers);
-	if (!markers.empty() || counts) {
+	if (has_loops || counts) {
 		cleanup_tree_cfg();
 		free_dominance_info(CDI_DOMINATORS);
 		cgraph_edge::rebuild_edges();

@@ -28,12 +28,21 @@ static void read_mode(const char *value)
 		 "perforate: %<mode%> must be profile, count, switch or apply, not %qs", value);
 }
 
+static bool read_flag(const char *key, const char *value)
+{
+	if (strcmp(value, "on") != 0 && strcmp(value, "off") != 0)
+		error_at(UNKNOWN_LOCATION, "perforate: %qs must be on or off, not %qs", key, value);
+	return strcmp(value, "on") == 0;
+}
+
 static void read_statements(const char *value)
 {
-	options.count_statements = strcmp(value, "on") == 0;
-	if (!options.count_statements && strcmp(value, "off") != 0)
-		error_at(UNKNOWN_LOCATION, "perforate: %<statements%> must be on or off, not %qs",
-			 value);
+	options.count_statements = read_flag("statements", value);
+}
+
+static void read_explain(const char *value)
+{
+	options.explain = read_flag("explain", value);
 }
 
 static void read_loop(const char *value)
@@ -74,10 +83,9 @@ static void read_argument(const char *key, const char *value)
 		const char *key;
 		void (*read)(const char *value);
 	} arguments[] = {
-		{"mode", read_mode},
-		{"loop", read_loop},
-		{"plan", read_plan},
-		{"statements", read_statements},
+		{"mode", read_mode},	   {"loop", read_loop},
+		{"plan", read_plan},	   {"statements", read_statements},
+		{"explain", read_explain},
 	};
 
 	for (const auto &argument : arguments) {
@@ -90,8 +98,8 @@ static void read_argument(const char *key, const char *value)
 		return;
 	}
 	error_at(UNKNOWN_LOCATION,
-		 "perforate: unknown argument %qs; the known ones are mode, loop, plan and "
-		 "statements",
+		 "perforate: unknown argument %qs; the known ones are mode, loop, plan, statements "
+		 "and explain",
 		 key);
 }
 

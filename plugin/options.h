@@ -28,6 +28,7 @@ struct request {
 struct plugin_options {
 	plugin_mode mode;
 	bool count_statements;
+	bool explain;
 	std::vector<request> requests;
 };
 

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The plugin's entry point, and where its passes sit.  doc/architecture.md has the overview. */
+#include "ccache.h"
 #include "instrument.h"
 #include "options.h"
+#include "request.h"
 #include "runtime.h"
 #include "site.h"
 
@@ -62,6 +64,43 @@ static void before_genericize(void *function, void *)
 	note_loop_keywords(static_cast<tree>(function));
 }
 
+static void finish_unit(void *, void *)
+{
+	report_requests();
+}
+
+/* As in "12.2.0 for x86_64". */
+static std::string describe_compiler(const plugin_gcc_version *version)
+{
+	static const char option[] = "--target=";
+	const char *target = strstr(version->configuration_arguments, option);
+	std::string description = version->basever;
+
+	if (target) {
+		target += strlen(option);
+		description += " for " + std::string(target, strcspn(target, "- "));
+	}
+	return description;
+}
+
+/*
+ * GCC's own check would also refuse the same compiler installed somewhere else.  Until
+ * this one has passed, any function of GCC may be missing; see plugin.mk.
+ */
+static bool suits_compiler(const plugin_gcc_version *running)
+{
+	const std::string ours = describe_compiler(&gcc_version),
+			  theirs = describe_compiler(running);
+
+	if (ours == theirs)
+		return true;
+	fprintf(stderr,
+		"perforate: this plugin was built for GCC %s, but the compiler is GCC %s\n"
+		"perforate: build one for this compiler: make TARGET_GCC=COMPILER BUILD=FOLDER\n",
+		ours.c_str(), theirs.c_str());
+	return false;
+}
+
 int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
 {
 	static plugin_info about = {
@@ -71,18 +110,16 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
 		"-fplugin-arg-perforate-plan=FILE",
 	};
 
-	/* The full check would also refuse the same compiler installed somewhere else. */
-	if (strcmp(version->basever, gcc_version.basever) != 0) {
-		fprintf(stderr, "perforate: built for GCC %s, but this is GCC %s\n",
-			gcc_version.basever, version->basever);
+	if (!suits_compiler(version))
 		return 1;
-	}
 	register_callback(plugin->base_name, PLUGIN_INFO, NULL, &about);
 	if (strcmp(lang_hooks.name, "GNU GIMPLE") == 0)
 		return 0;
 	read_options(plugin);
+	cooperate_with_ccache(plugin);
 	register_runtime_roots(plugin->base_name);
 	register_callback(plugin->base_name, PLUGIN_PRE_GENERICIZE, before_genericize, NULL);
+	register_callback(plugin->base_name, PLUGIN_FINISH_UNIT, finish_unit, NULL);
 	insert_pass_before(plugin->base_name, "omplower", new mark_pass(g));
 	insert_pass_before(plugin->base_name, "*free_lang_data", new instrument_pass(g));
 	return 0;

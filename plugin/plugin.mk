@@ -46,9 +46,14 @@ $(BUILD)/plugin/libperf/%.o: libperf/%.c
 	@mkdir -p $(@D)
 	$(CC) -std=c11 -fPIC $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(C_WARNINGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
+# With weak references the plugin loads even into a GCC that lacks some of them, and can
+# then say that it is the wrong one.
 $(BUILD)/perforate.so: $(PLUGIN_OBJECTS) plugin/exports.map
+	$(CXX) -r -nostdlib -o $(BUILD)/plugin/whole.o $(PLUGIN_OBJECTS)
+	nm -u $(BUILD)/plugin/whole.o | awk '$$2 !~ /^(__|_GLOBAL)/ { print $$2 }' >$(BUILD)/plugin/imports
+	objcopy --weaken-symbols=$(BUILD)/plugin/imports $(BUILD)/plugin/whole.o
 	$(CXX) -shared $(CXXFLAGS) $(LDFLAGS) -Wl,--version-script=plugin/exports.map \
-		-o $@ $(PLUGIN_OBJECTS) -lconfig
+		-o $@ $(BUILD)/plugin/whole.o -Wl,--no-as-needed -lconfig
 
 lint-plugin: $(RUNTIME_STRINGS)
 	$(CXX) $(PLUGIN_CXXFLAGS) -Werror -fsyntax-only $(PLUGIN_SOURCES)

@@ -152,7 +152,7 @@ void probe_loop(const probe_points &points, tree slot)
 
 static void count_block(basic_block block, tree clock)
 {
-	gimple_stmt_iterator first = gsi_after_labels(block);
+	gimple_stmt_iterator first = gsi_start_nondebug_after_labels_bb(block);
 	uint64_t count = 0;
 
 	for (gimple_stmt_iterator at = first; !gsi_end_p(at); gsi_next(&at))

@@ -14,13 +14,18 @@ static void warn_about_entry(location_t location, const request &wanted, const c
 	exchange_warnings_are_errors(were_errors);
 }
 
-void report_refusal(const site &loop, const char *reason)
+static std::vector<const request *> unmatched;
+
+static void report_refusal(const site &loop)
 {
-	if (loop.wanted->plan)
-		warn_about_entry(loop.location, *loop.wanted, reason);
+	if (!loop.wanted)
+		inform(loop.location, "perforate: this loop of %qs cannot be perforated: %s",
+		       loop.function.c_str(), loop.refusal);
+	else if (loop.wanted->plan)
+		warn_about_entry(loop.location, *loop.wanted, loop.refusal);
 	else
 		error_at(loop.location, "perforate: cannot perforate %qs: %s", loop.wanted->text,
-			 reason);
+			 loop.refusal);
 }
 
 static bool names_file(const request &wanted, const std::string &file)
@@ -89,15 +94,11 @@ static site_list find_moved(const request &wanted)
 /* The file of this unit that the knob names, or "". */
 static std::string find_named_file(const request &wanted)
 {
-	const char *previous = NULL;
+	static const std::set<std::string> files = unit_files();
 
-	for (unsigned i = 0; i < LINEMAPS_ORDINARY_USED(line_table); i++) {
-		const char *name = ORDINARY_MAP_FILE_NAME(LINEMAPS_ORDINARY_MAP_AT(line_table, i));
-
-		if (name && name != previous && names_file(wanted, absolute_path(name)))
-			return absolute_path(name);
-		previous = name;
-	}
+	for (const std::string &file : files)
+		if (names_file(wanted, file))
+			return file;
 	return "";
 }
 
@@ -171,8 +172,17 @@ void match_requests()
 		if (found.empty() && wanted.shape)
 			found = find_moved(wanted);
 		if (found.empty())
-			report_unmatched(wanted);
+			unmatched.push_back(&wanted);
 		for (site *loop : found)
 			loop->wanted = &wanted;
 	}
+}
+
+void report_requests()
+{
+	for (const request *wanted : unmatched)
+		report_unmatched(*wanted);
+	for (const site &loop : sites)
+		if (loop.refusal && (loop.wanted || (options.explain && !loop.in_system_header)))
+			report_refusal(loop);
 }

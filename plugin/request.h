@@ -5,10 +5,14 @@
 
 #include "site.h"
 
-/* Sets each site's "wanted", and reports knobs that should have named a loop here. */
+/* Sets each site's "wanted". */
 void match_requests();
 
-/* An error if loop= asked for the loop, a warning if a plan did. */
-void report_refusal(const site &loop, const char *reason);
+/*
+ * Reports the knobs that should have named a loop here, and the refusals: an error
+ * where loop= asked for the loop, a warning where a plan did.  It comes at the end
+ * of the unit, as GCC's passes do not expect an error from among themselves.
+ */
+void report_requests();
 
 #endif

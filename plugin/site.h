@@ -23,7 +23,7 @@ struct site {
 	std::string shape; /* the hash of its text, then of what tells equal texts apart */
 	bool in_system_header;
 	bool is_shared_work; /* an OpenMP "for"; see openmp.cc */
-	const char *refusal; /* if it is known this early */
+	const char *refusal; /* why it is left whole, or NULL */
 	const request *wanted;
 };
 

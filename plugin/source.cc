@@ -30,6 +30,17 @@ std::string absolute_path(const char *path)
 	return tidy;
 }
 
+std::set<std::string> unit_files()
+{
+	std::set<std::string> files;
+
+	for (unsigned i = 0; i < LINEMAPS_ORDINARY_USED(line_table); i++)
+		if (const char *name =
+			    ORDINARY_MAP_FILE_NAME(LINEMAPS_ORDINARY_MAP_AT(line_table, i)))
+			files.insert(absolute_path(name));
+	return files;
+}
+
 static std::string read_file(const std::string &path)
 {
 	struct stat status;

@@ -27,6 +27,9 @@ const uint64_t EMPTY_HASH = UINT64_C(0xcbf29ce484222325);
 uint64_t extend_hash(uint64_t hash, const std::string &text);
 std::string absolute_path(const char *path);
 
+/* The absolute path of each file that the compiler has read for this unit. */
+std::set<std::string> unit_files();
+
 /* The file's lines, without their endings; none if it cannot be read. */
 const std::vector<std::string> &source_lines(const std::string &file);
 

@@ -5,13 +5,13 @@
  *
  *	for (i = a; i < b; i++)		if (a < b) {
  *		work(i);			last = b - a - 1;	(unsigned)
+ *						left = (last + 4) / 4;
  *						j = -1;
  *						do {
- *							j++;
- *							t = j * 2;
+ *							t = ++j * 2;
  *							i = a + t + t;
  *							work(i);
- *						} while (j < last / 4);
+ *						} while (--left);
  *						i = a + last + 1;	(unsigned)
  *					}
  *
@@ -48,6 +48,7 @@ struct strider {
 	tree first;	 /* of the first that is kept */
 	tree rounds;	 /* how many are kept */
 	tree round;
+	bool may_stop_short; /* of the original's last iteration */
 };
 
 } // namespace
@@ -71,6 +72,11 @@ static void place_positions(cursor &at, const strider &state, tree iterations)
 				    ? fold_build_pointer_plus(position.origin, distance)
 				    : operate(PLUS_EXPR, distance, position.origin));
 	}
+}
+
+static bool is_signed(const moving_position &position)
+{
+	return !POINTER_TYPE_P(TREE_TYPE(position.origin)) && !position.line.wraps;
 }
 
 static tree as_uint64(tree number)
@@ -108,15 +114,14 @@ static void leap_positions(round_cursors &at, const strider &state)
 
 	for (const moving_position &position : state.positions) {
 		const tree type = TREE_TYPE(position.origin);
-		const bool is_signed = !POINTER_TYPE_P(type) && !position.line.wraps;
-		const tree round_type = is_signed ? type : TREE_TYPE(position.step);
+		const tree round_type = is_signed(position) ? type : TREE_TYPE(position.step);
 		const tree round = types_compatible_p(round_type, TREE_TYPE(state.round))
 					   ? state.round
 					   : add_round_counter(at, round_type);
 		const tree distance =
 			operate(MULT_EXPR, operate(MULT_EXPR, position.step, state.period), round);
 
-		if (is_signed)
+		if (is_signed(position))
 			emit_assign(top, position.line.reference,
 				    emit_signed_position(top, position, round, state.period));
 		else if (POINTER_TYPE_P(type))
@@ -148,13 +153,34 @@ static tree emit_rounds(cursor &at, const strider &state)
 	return operate(MINUS_EXPR, trips, emit_truncated(at, rate, trips));
 }
 
+/*
+ * GCC works out the distance between rounds for itself, and trusts it not to overflow.
+ * Where it would, the loop is taken one period at a time.
+ */
+static void limit_leap(cursor &ahead, strider &state, const moving_position &position)
+{
+	const tree type = TREE_TYPE(position.origin);
+
+	if (state.period == 1 || !is_signed(position) || TYPE_PRECISION(type) == 64)
+		return;
+
+	const uint64_t limit = tree_to_uhwi(TYPE_MAX_VALUE(type)) / state.period;
+	const tree too_far = operate(GT_EXPR, operate(PLUS_EXPR, position.step, limit), 2 * limit);
+
+	if (integer_zerop(too_far))
+		return;
+
+	cursor shortened = emit_if_seldom(ahead, too_far);
+
+	emit_assign(shortened, state.last, operate(MIN_EXPR, state.last, state.period - 1));
+	state.may_stop_short = true;
+}
+
 static void plan_rounds(cursor &ahead, strider &state)
 {
 	state.period =
 		pf_needs_trip_count(state.knob.strategy) ? 1 : pf_modulo_period(state.knob.rate);
-	state.rounds = emit_value(
-		ahead, fold_convert(TREE_TYPE(state.last), emit_rounds(ahead, state)), "rounds");
-	state.first = build_zero_cst(TREE_TYPE(state.last));
+	state.may_stop_short = !state.count.exact;
 	for (const linear_position &line : state.loop.strides) {
 		const tree step = TREE_CODE(line.step) == INTEGER_CST
 					  ? line.step
@@ -162,7 +188,11 @@ static void plan_rounds(cursor &ahead, strider &state)
 
 		state.positions.push_back(
 			{line, emit_value(ahead, line.reference, "origin"), step});
+		limit_leap(ahead, state, state.positions.back());
 	}
+	state.rounds = emit_value(
+		ahead, fold_convert(TREE_TYPE(state.last), emit_rounds(ahead, state)), "rounds");
+	state.first = build_zero_cst(TREE_TYPE(state.last));
 	if (state.knob.strategy == PF_TRUNCATE_START) {
 		state.first = emit_value(
 			ahead, operate(MINUS_EXPR, operate(PLUS_EXPR, state.last, 1), state.rounds),
@@ -202,19 +232,19 @@ static void replay_last_pass(cursor &at, const strider &state)
 			copy_statement(at, loop.body.statements[i]);
 }
 
-/* A counter that wrapped around has not reached its bound: count again from there. */
-static void restart_if_wrapped(cursor &at, const strider &state, basic_block again)
+/* Where the counter has not reached its bound after all, counts again from there. */
+static void restart_if_short(cursor &at, const strider &state, basic_block again)
 {
 	const body_exit &way_out = state.loop.body.exits[state.count.exit];
 	const gcond *test = as_a<gcond *>(state.loop.body.statements[way_out.statement]);
 	const tree_code code = (way_out.out->flags & EDGE_TRUE_VALUE)
 				       ? invert_tree_comparison(gimple_cond_code(test), false)
 				       : gimple_cond_code(test);
-	cursor wrapped =
+	cursor unfinished =
 		emit_if_seldom(at, operate(code, gimple_cond_lhs(test), gimple_cond_rhs(test)));
 
-	place_positions(wrapped, state, operate(PLUS_EXPR, as_uint64(state.last), 1));
-	emit_jump(wrapped, again);
+	place_positions(unfinished, state, operate(PLUS_EXPR, as_uint64(state.last), 1));
+	emit_jump(unfinished, again);
 }
 
 static void disable_test(const body_exit &way_out, gcond *test)
@@ -228,8 +258,8 @@ static void disable_test(const body_exit &way_out, gcond *test)
 void stride_loop(const loop_analysis &loop, const pf_knob &knob)
 {
 	const location_t location = gimple_location(loop.body.marker);
-	strider state = {loop, knob,	  loop.counts[0], {},	     {},
-			 1,    NULL_TREE, NULL_TREE,	  NULL_TREE, NULL_TREE};
+	strider state = {loop,	    knob,      loop.counts[0], {},	  {},	1,
+			 NULL_TREE, NULL_TREE, NULL_TREE,      NULL_TREE, false};
 	const body_exit &way_out = loop.body.exits[state.count.exit];
 	gcond *test = as_a<gcond *>(loop.body.statements[way_out.statement]);
 	const edge onward =
@@ -276,7 +306,7 @@ void stride_loop(const loop_analysis &loop, const pf_knob &knob)
 	place_positions(finish, state,
 			operate(PLUS_EXPR, as_uint64(state.last), !state.count.is_iteration));
 	replay_last_pass(finish, state);
-	if (!state.count.exact)
-		restart_if_wrapped(finish, state, start);
+	if (state.may_stop_short)
+		restart_if_short(finish, state, start);
 	disable_test(way_out, test);
 }

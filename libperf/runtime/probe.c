@@ -163,14 +163,18 @@ static struct thread *this_thread(void)
 	return attached_thread();
 }
 
+static uint64_t mean_cost(const struct pf_slot *slot)
+{
+	return slot->sampled ? slot->cost / slot->sampled : 0;
+}
+
 /*
  * Sets how many entries pass before the next sample: none for long loops, and
  * for short ones a varying number, so as not to fall in step with the program.
  */
 static void schedule_sample(struct thread *thread, struct pf_slot *slot)
 {
-	const uint64_t mean = slot->sampled ? slot->cost / slot->sampled : 0;
-	uint64_t gap = TICKS_BETWEEN_SAMPLES / (mean + 1);
+	uint64_t gap = TICKS_BETWEEN_SAMPLES / (mean_cost(slot) + 1);
 
 	if (gap > slot->sampled / 16)
 		gap = slot->sampled / 16;
@@ -184,12 +188,14 @@ static void schedule_sample(struct thread *thread, struct pf_slot *slot)
 	slot->weight = (uint32_t)gap + 1;
 }
 
+/* A sample far beyond the usual most likely met an interruption, which happened only once. */
 static void record_sample(const struct thread *thread, struct pf_slot *slot, uint64_t start)
 {
-	const int64_t ticks = (int64_t)(read_ticks() - start - thread->probe_ticks);
+	const int64_t elapsed = (int64_t)(read_ticks() - start - thread->probe_ticks);
+	const uint64_t ticks = elapsed > 0 ? (uint64_t)elapsed : 0;
+	const uint64_t plausible = TICKS_BETWEEN_SAMPLES + 64 * mean_cost(slot);
 
-	if (ticks > 0)
-		slot->cost += (uint64_t)ticks * slot->weight;
+	slot->cost += ticks + (ticks < plausible ? ticks : plausible) * (slot->weight - 1);
 	slot->sampled += slot->weight;
 }
 
@@ -318,7 +324,7 @@ static uint64_t cost_of_entries(const struct pf_slot *slot, uint64_t entries)
 {
 	const uint64_t sampled = slot->sampled, cost = slot->cost;
 
-	return sampled > entries ? cost - cost / sampled * (sampled - entries) : cost;
+	return entries && sampled > entries ? cost - cost / sampled * (sampled - entries) : cost;
 }
 
 struct pf_totals pf_loop_totals(const struct pf_slot *original)
@@ -360,7 +366,7 @@ void pf_forget_figures(void)
 		struct open_loop *loop = &thread->open[i];
 
 		loop->slot->running = 1;
-		loop->slot->weight = 0;
-		loop->start = 0;
+		loop->slot->weight = 1;
+		loop->start = loop->clock == TICKS ? read_ticks() : 0;
 	}
 }

@@ -1,0 +1,38 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck disable=SC2016,SC2034 # test bodies are expanded when they run
+
+test_description='less common loop shapes, OpenMP, and generated loops'
+
+# shellcheck source=test-lib.sh
+. "$(dirname "$0")/test-lib.sh"
+# shellcheck source=lib-plugin.sh
+. "$ROOT/t/lib-plugin.sh"
+
+for source in more-shapes.c more-shapes.f90
+do
+	test_expect_success "$source, under every strategy" '
+		shapes_hold "-O0 -O2" "" "$LOOPS/$source"
+	'
+done
+
+test_expect_success 'more-shapes.cc, under a strategy of each kind' '
+	shapes_hold "-O0 -O2" "modulo,3/4 truncate-start,1/2 random,1/2" "$LOOPS/more-shapes.cc"
+'
+
+for threads in 1 3
+do
+	test_expect_success "OpenMP loops keep the same iterations on $threads threads" '
+		(
+			export OMP_NUM_THREADS=$threads OMP_WAIT_POLICY=passive FLAGS=-fopenmp &&
+			shapes_hold -O2 "" "$LOOPS/openmp.c" "$LOOPS/openmp.f90"
+		)
+	'
+done
+
+test_expect_success 'a quick run of the fuzzer' '
+	"$ROOT/t/fuzz/run.sh" "$PLUGIN" 7 3 >out &&
+	grep "^300 loops in 3 programs; 0 programs failed" out
+'
+
+test_done
