@@ -73,6 +73,16 @@ test_expect_success 'training inputs that disagree leave a margin for unseen one
 	grep "a margin of 1.41 for unseen inputs" report
 '
 
+test_expect_success 'where they disagree, losses that cancel are not trusted' '
+	new_project cancel two-loops &&
+	echo -2 >cancel/less.in &&
+	echo -4 >cancel/least.in &&
+	search --out cancel.out --train cancel/less.in --train cancel/least.in cancel/app.conf 0.07 \
+		>report &&
+	grep " 0.0200 .* over-bound  *it relies on losses that cancel" report &&
+	is "$(loop_named first cancel/program.c)" "$(planned_loops cancel.out/plan.conf)"
+'
+
 test_expect_success VALGRIND 'a loop that leaves memory unset is not planned; that is a result' '
 	new_project unset unset &&
 	full_search --out unset.out unset/app.conf 0.10 >report &&

@@ -105,6 +105,20 @@ check_switch_build () {
 	fi
 }
 
+# One loop may raise a number that another lowers, and then the two look harmless
+# together.  That is luck, which other inputs will not share.  Yet the sum of the
+# losses overstates loops that do the same harm, so it gets half the margin.
+check_summed_loss () {
+	local sum
+
+	sum=$(print_rows qos "$(field "$1" members)" | awk '{ sum += $1 } END { print sum }')
+	set_fields "$1" summed_qos="$sum"
+	if test "$(field "$1" verdict)" = ok && holds "$margin > 1 && $sum > $bound / sqrt($margin)"
+	then
+		set_fields "$1" verdict=over-bound reason="it relies on losses that cancel"
+	fi
+}
+
 check_apply_build () {
 	check_loss "$1" apply "$3"
 }
@@ -149,7 +163,7 @@ check_time () {
 	fi
 }
 
-# begin_step SINGLE MEMBERS PREVIOUS: takes the cheap check, and prints the new row
+# begin_step SINGLE MEMBERS PREVIOUS: takes the cheap checks, and prints the new row
 begin_step () {
 	local number step
 
@@ -158,6 +172,7 @@ begin_step () {
 	cp "$state/$1" "$state/$step"
 	set_fields "$step" step=$number single="$1" members="$2"
 	check_switch_build "$step" "$3" "$(knobs_of "$2")"
+	check_summed_loss "$step"
 	echo "$step"
 }
 
@@ -181,13 +196,15 @@ sort_queue () {
 
 # lower_score STEP PREVIOUS RISK: the step's score, if the next in the queue beats it
 lower_score () {
-	local gain added score next_risk next_score rest
+	local gain added summed score next_risk next_score rest
 
 	gain=$(expected_gain "$1" "$2")
 	test "$(field "$1" verdict)" = ok || return 0
 	test "$gain" != - || return 0
 	read -r next_risk next_score rest <"$state/queue" || return 0
 	added=$(calculate %.9g "$(field "$1" cumulative_qos) - $(field "$2" cumulative_qos)")
+	summed=$(calculate %.9g "$(field "$1" summed_qos) - $(field "$2" summed_qos)")
+	holds "$added >= $summed" || added=$summed
 	score=$(calculate %.6f "log($gain) / (($added > 0) * $added + $negligible_loss)")
 	holds "$next_risk > $3 || $score >= $next_score" || echo "$score"
 }
@@ -244,7 +261,7 @@ combine_singles () {
 
 	mkdir "$state/step"
 	set_fields original members= cumulative_qos=0 cumulative_estimate=1 cumulative_speedup=1 \
-		cumulative_low=1
+		cumulative_low=1 summed_qos=0
 	negligible_loss=$(calculate %.9g "$bound * $NEGLIGIBLE_LOSS + 1e-12")
 	choose_margin
 	add_greedily

@@ -7,7 +7,7 @@
 MIN_SHARE=0.01
 
 # A loop that does well at one rate is tried at the next.
-HIGHER_RATES='3/4 7/8'
+HIGHER_RATES='3/4'
 
 # The least speedups by the count of statements: to be a gain at all, to earn a
 # higher rate, and to stand out from the noise of a clock.
