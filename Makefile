@@ -37,7 +37,7 @@ after-setup: setup
 
 else
 
-.PHONY: all demo test bench clean help
+.PHONY: all demo test fuzz test-packages test-compilers bench clean help
 all: $(BUILD)/perforate.so $(BUILD)/perforate-tool
 
 include libperf/libperf.mk
@@ -59,6 +59,20 @@ PROVE_FLAGS = -j2
 test: all
 	$(WITH_BUILD) prove $(PROVE_FLAGS) --exec sh $(TESTS) :: --chain-lint
 
+# The long checks, which "make test" only samples or leaves out.
+FUZZ_SEED = 1
+FUZZ_PROGRAMS = 100
+COMPILERS = gcc-11 aarch64-linux-gnu-gcc
+
+fuzz: all
+	cd $(BUILD) && "$(CURDIR)"/t/fuzz/run.sh "$$PWD/perforate.so" $(FUZZ_SEED) $(FUZZ_PROGRAMS)
+
+test-packages: all
+	t/packages/run.sh $(BUILD)/perforate.so $(BUILD)/packages $(PACKAGES)
+
+test-compilers:
+	+t/compilers.sh $(BUILD)/compilers $(COMPILERS)
+
 bench: all
 	@failed=; \
 	for script in $(sort $(wildcard t/bench/*.sh)); do \
@@ -75,6 +89,9 @@ make setup      install the packages that are missing
 make            build $(BUILD)/perforate.so and $(BUILD)/perforate-tool
 make demo       search a small program
 make test       run the tests; T='t0 t2010' picks some
+make fuzz       compare 10,000 generated loops with their originals
+make test-packages   try the plugin on Debian's source packages
+make test-compilers  try it with each GCC of COMPILERS
 make bench      run the benchmarks
 make lint       check layout and warnings; "make format" mends the layout
 make install    install under PREFIX; "make uninstall" undoes it

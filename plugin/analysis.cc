@@ -12,11 +12,19 @@ static unsigned find_hazards(const loop_body &body)
 	return hazards;
 }
 
+static bool has_plain_address(tree reference)
+{
+	return !contains_bitfld_component_ref_p(reference) &&
+	       TREE_CODE(reference) != BIT_FIELD_REF &&
+	       !reverse_storage_order_for_component_p(reference) &&
+	       ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(reference)));
+}
+
 static bool can_be_scaled(const cell &place)
 {
 	const tree type = cell_type(place);
 
-	if (!place.reference || contains_bitfld_component_ref_p(place.reference))
+	if (!place.reference || !has_plain_address(place.reference))
 		return false;
 	if (COMPLEX_FLOAT_TYPE_P(type))
 		return DECL_P(place.reference);

@@ -67,18 +67,18 @@ static bool is_main(const cgraph_node *node)
 }
 
 /* These may run before threads have their storage, or have asked to be left alone. */
-static bool shuns_runtime(const cgraph_node *node)
+static bool shuns_runtime(cgraph_node *node)
 {
 	for (const char *name : {"naked", "interrupt", "no_instrument_function",
 				 "no_profile_instrument_function", "omp declare target"})
 		if (lookup_attribute(name, DECL_ATTRIBUTES(node->decl)))
 			return true;
 
-	cgraph_node *other;
+	ipa_ref *alias;
 
-	FOR_EACH_FUNCTION(other)
-	if (other->ifunc_resolver && other->analyzed && other->get_alias_target() == node)
-		return true;
+	FOR_EACH_ALIAS(node, alias)
+		if (alias->referring->ifunc_resolver)
+			return true;
 	return false;
 }
 
@@ -99,6 +99,7 @@ static loop_list claim_loops(const std::vector<gimple *> &markers)
 		loops[i].marker = markers[i];
 		loops[i].analysis.where = marked_site(markers[i]);
 		if (loop_outer(around) && !is_in_irreducible_flow(markers[i]) &&
+		    dominated_by_p(CDI_DOMINATORS, around->latch, gimple_bb(markers[i])) &&
 		    owners.try_emplace(around, i).second)
 			loops[i].natural = around;
 	}

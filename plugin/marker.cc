@@ -128,13 +128,15 @@ static void locate_endless_loops(std::vector<candidate> &candidates)
 	std::map<location_t, size_t> starting_at;
 	std::map<location_t, int> claimed;
 	std::vector<location_t> unclaimed;
+	const std::vector<location_t> none;
+	const auto parsed = keywords.find(DECL_UID(DECL_ORIGIN(current_function_decl)));
 
 	for (const candidate &one : candidates) {
 		claimed[one.loop.location]++;
 		if (one.loop.location == UNKNOWN_LOCATION)
 			starting_at[one.jump]++;
 	}
-	for (const location_t keyword : keywords[DECL_UID(DECL_ORIGIN(current_function_decl))])
+	for (const location_t keyword : parsed == keywords.end() ? none : parsed->second)
 		if (claimed[keyword]-- <= 0)
 			unclaimed.push_back(keyword);
 	for (candidate &one : candidates)
@@ -156,9 +158,13 @@ static void locate_loops(std::vector<candidate> &candidates)
 			one.loop = locate_by_label(one);
 	locate_endless_loops(candidates);
 
+	/* A function from a precompiled header was parsed by another run of the compiler. */
+	const bool unseen = lang_GNU_C() && !keywords.count(DECL_UID(current_function_decl));
+
 	/* In "do for (...)" the two have one position, and the outer comes first. */
 	for (candidate &one : candidates)
-		if (after_keywords.erase(one.loop.location))
+		if (after_keywords.erase(one.loop.location) ||
+		    (unseen && one.loop.kind == AT_KEYWORD))
 			one.loop.kind = AFTER_KEYWORD;
 	keep_only(candidates,
 		  [](const candidate &one) { return one.loop.location > BUILTINS_LOCATION; });
@@ -178,7 +184,7 @@ site *marked_site(const gimple *statement)
 	if (uid == 0 || uid > sites.size() ||
 	    get_pure_location(gimple_location(statement)) != sites[uid - 1].location)
 		return NULL;
-	return &sites[uid - 1];
+	return gimple_nop_p(statement) || sites[uid - 1].is_shared_work ? &sites[uid - 1] : NULL;
 }
 
 static tree plant_marker(gimple_stmt_iterator *at, bool *, walk_stmt_info *walk)

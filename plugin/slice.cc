@@ -169,8 +169,8 @@ static index_set grant_condition(const loop_body &body, const loop_flow &flow)
 }
 
 /*
- * The one call behind TEST, if it looks like the loop's source of items: the first
- * thing that a pass does, or the last and giving a pointer.
+ * The one call behind TEST, if it looks like the loop's source of items: a read,
+ * the first thing that a pass does, or the last and giving a pointer.
  */
 static index_set grant_source(const loop_body &body, const loop_flow &flow, size_t test)
 {
@@ -196,11 +196,12 @@ static index_set grant_source(const loop_body &body, const loop_flow &flow, size
 	};
 	const bool is_first = work[0] < test && !has_work(statements_before(body, work[0]));
 	const bool is_last = !has_work(statements_after(body, work[0]));
+	const tree callee = gimple_call_fndecl(body.statements[work[0]]);
+	const bool is_input = callee && (named_hazards(callee) & HAZARD_IO);
 	index_set granted(body.statements.size());
 
-	if (!result ||
-	    !(POINTER_TYPE_P(TREE_TYPE(result)) ? is_first || is_last
-						: INTEGRAL_TYPE_P(TREE_TYPE(result)) && is_first))
+	if (!result || FLOAT_TYPE_P(TREE_TYPE(result)) || AGGREGATE_TYPE_P(TREE_TYPE(result)) ||
+	    !(is_input || is_first || (is_last && POINTER_TYPE_P(TREE_TYPE(result)))))
 		return {};
 	granted[work[0]] = true;
 	return granted;

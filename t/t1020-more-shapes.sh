@@ -35,4 +35,33 @@ test_expect_success 'a quick run of the fuzzer' '
 	grep "^300 loops in 3 programs; 0 programs failed" out
 '
 
+test_expect_success 'a loop that cannot change its bound has a trip count' '
+	cat >bound.cc <<-\EOF &&
+	#include <cstdio>
+	#include <vector>
+	struct image { int width; float *pixels; };
+	[[gnu::noipa]] static void copy(std::vector<double> &to, const std::vector<double> &from)
+	{
+		for (std::size_t i = 0; i < from.size(); i++)
+			to[i] = from[i];
+	}
+	[[gnu::noipa]] static void fill(image *picture)
+	{
+		for (int x = 0; x < picture->width; x++)
+			picture->pixels[x] = 7;
+	}
+	int main()
+	{
+		std::vector<double> from = {1, 2, 3, 4, 5}, to(5);
+		float pixels[3] = {};
+		image picture = {3, pixels};
+		copy(to, from);
+		fill(&picture);
+		std::printf("%g%g%g%g%g %g%g%g\n", to[0], to[1], to[2], to[3], to[4], pixels[0], pixels[1], pixels[2]);
+	}
+	EOF
+	with_plugin "$CXX" -O2 -o bound bound.cc +loop=bound.cc:6,truncate-start +loop=bound.cc:11,truncate-end &&
+	prints "00345 770" ./bound
+'
+
 test_done

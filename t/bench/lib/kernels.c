@@ -40,7 +40,7 @@ KERNEL int kernel_sum(const int *values, int n)
 	int sum = 0;
 
 	EACH(int, i, n)
-	sum += values[i];
+		sum += values[i];
 	return sum;
 }
 
@@ -49,14 +49,14 @@ KERNEL int kernel_difference(const uint8_t *a, const uint8_t *b, int n)
 	int sum = 0;
 
 	EACH(int, i, n)
-	sum += abs(a[i] - b[i]);
+		sum += abs(a[i] - b[i]);
 	return sum;
 }
 
 KERNEL void kernel_axpy(float *restrict y, const float *restrict x, float a, int n)
 {
 	EACH(int, i, n)
-	y[i] += a * x[i];
+		y[i] += a * x[i];
 }
 
 KERNEL double kernel_dot(const double *a, const double *b, size_t n)
@@ -64,14 +64,13 @@ KERNEL double kernel_dot(const double *a, const double *b, size_t n)
 	double sum = 0;
 
 	EACH(size_t, i, n)
-	sum += a[i] * b[i];
+		sum += a[i] * b[i];
 	return sum;
 }
 
 KERNEL void kernel_stencil(float *restrict out, const float *restrict in, long n)
 {
-	EACH(long, i, n)
-	{
+	EACH(long, i, n) {
 		const float mean = (in[i] + 2 * in[i + 1] + in[i + 2]) / 4;
 
 		out[i] = ((0.1F * mean + 0.2F) * mean + 0.3F) * mean + 0.4F;
@@ -83,15 +82,15 @@ KERNEL int kernel_rows(const uint8_t *a, const uint8_t *b, ptrdiff_t stride, int
 	int sum = 0;
 
 	EACH(int, y, rows)
-	for (int x = 0; x < ROW; x++)
-		sum += abs(a[y * stride + x] - b[y * stride + x]);
+		for (int x = 0; x < ROW; x++)
+			sum += abs(a[y * stride + x] - b[y * stride + x]);
 	return sum;
 }
 
 KERNEL void kernel_histogram(int *restrict bins, const uint8_t *restrict bytes, int n)
 {
 	EACH(int, i, n)
-	bins[bytes[i]]++;
+		bins[bytes[i]]++;
 }
 
 int main(int argc, char **argv)
