@@ -54,7 +54,7 @@ function private_name(name)
 
 function rename(text,    result)
 {
-	while (match(text, /[%@:]?[.A-Za-z_][.A-Za-z_0-9]*/)) {
+	while (match(text, /[%@]?[.A-Za-z_][.A-Za-z_0-9]*/)) {
 		result = result substr(text, 1, RSTART - 1) private_name(substr(text, RSTART, RLENGTH))
 		text = substr(text, RSTART + RLENGTH)
 	}
