@@ -15,6 +15,7 @@ struct counted_exit {
 	tree closing;	   /* how much nearer they come in each pass; unsigned */
 	bool wraps_down;   /* "for (unsigned i = n - 1; i < n; i--)" */
 	bool exact;	   /* else a counter may wrap around first, and the loop go on */
+	bool wraps_soon;   /* so soon that a real program may rely on it */
 	bool is_iteration; /* the pass that leaves counts as one */
 };
 

@@ -328,7 +328,6 @@ void split_compound_exits(class loop *loop)
 	basic_block *blocks = get_loop_body(loop);
 
 	for (unsigned i = 0; i < count; i++)
-		if (blocks[i]->loop_father == loop)
-			split_compound_exit(loop, blocks[i]);
+		split_compound_exit(blocks[i]->loop_father, blocks[i]);
 	free(blocks);
 }

@@ -139,11 +139,13 @@ static bool count_exit(const loop_analysis &loop, const variable_table &variable
 		 closing,
 		 false,
 		 false,
+		 false,
 		 loop.exit_ends_iteration[exit]};
-	if (integer_zerop(closing) ||
-	    (wraps && !unit &&
-	     std::min(low.narrowest, high.narrowest) < TYPE_PRECISION(integer_type_node)))
+	if (integer_zerop(closing))
 		return false;
+	count.wraps_soon =
+		wraps && !unit &&
+		std::min(low.narrowest, high.narrowest) < TYPE_PRECISION(integer_type_node);
 	if (is_backward(closing)) {
 		count.closing = fold_build1(NEGATE_EXPR, wide, closing);
 		count.wraps_down = stay.code != NE_EXPR;
@@ -253,6 +255,6 @@ static std::vector<linear_position> find_strides(const loop_analysis &loop,
 void count_loop(loop_analysis &loop, const variable_table &variables)
 {
 	loop.counts = count_exits(loop, variables);
-	if (loop.counts.size() == 1)
+	if (loop.counts.size() == 1 && !loop.counts[0].wraps_soon)
 		loop.strides = find_strides(loop, variables);
 }

@@ -69,8 +69,9 @@ static bool is_main(const cgraph_node *node)
 /* These may run before threads have their storage, or have asked to be left alone. */
 static bool shuns_runtime(cgraph_node *node)
 {
-	for (const char *name : {"naked", "interrupt", "no_instrument_function",
-				 "no_profile_instrument_function", "omp declare target"})
+	for (const char *name :
+	     {"naked", "interrupt", "no_instrument_function", "no_profile_instrument_function",
+	      "omp declare target", "omp target entrypoint", "oacc function"})
 		if (lookup_attribute(name, DECL_ATTRIBUTES(node->decl)))
 			return true;
 
@@ -271,6 +272,7 @@ static void silence_flow_warnings()
 	warn_strict_overflow = 0;
 	warn_clobbered = 0;
 	warn_inline = 0;
+	exchange_warnings_are_errors(false);
 }
 
 void instrument_unit()
@@ -282,7 +284,7 @@ void instrument_unit()
 
 	if (options.mode == MODE_APPLY)
 		match_requests();
-	else if (!target_suits_runtime())
+	else if (!target_suits_runtime() && !sites.empty())
 		inform(UNKNOWN_LOCATION,
 		       "perforate: %<mode=%s%> needs a 64-bit target; this file is left as it is",
 		       plugin_mode_name(options.mode));

@@ -16,10 +16,10 @@
 #include "evolution.h"
 #include "rewrite.h"
 
+/* A combined construct is a nest of these, of which the innermost has the body. */
 bool is_openmp_loop(const gimple *statement)
 {
-	return gimple_code(statement) == GIMPLE_OMP_FOR &&
-	       gimple_omp_for_kind(statement) == GF_OMP_FOR_KIND_FOR &&
+	return gimple_code(statement) == GIMPLE_OMP_FOR && !is_gimple_omp_oacc(statement) &&
 	       !gimple_omp_for_combined_p(statement);
 }
 
@@ -28,6 +28,9 @@ static const char *judge_loop(const gomp_for *loop)
 	const tree clauses = gimple_omp_for_clauses(loop);
 	const tree ordered = omp_find_clause(clauses, OMP_CLAUSE_ORDERED);
 
+	if (gimple_omp_for_kind(loop) != GF_OMP_FOR_KIND_FOR ||
+	    gimple_omp_for_combined_into_p(loop))
+		return "it is an OpenMP simd, taskloop or distribute loop";
 	if (ordered && OMP_CLAUSE_ORDERED_EXPR(ordered))
 		return "its iterations wait for each other";
 	if (omp_find_clause(clauses, OMP_CLAUSE_LINEAR))

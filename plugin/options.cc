@@ -131,13 +131,9 @@ static void read_environment(const char *cursor)
 	}
 }
 
-void read_options(const plugin_name_args *plugin)
+/* The flags, and then PERFORATE_ARGS, each choose a mode; the later choice stands. */
+static void settle_mode()
 {
-	for (int i = 0; i < plugin->argc; i++)
-		read_argument(plugin->argv[i].key, plugin->argv[i].value);
-	if (const char *arguments = getenv("PERFORATE_ARGS"))
-		read_environment(arguments);
-
 	if (loops_given && mode_given && options.mode != MODE_APPLY)
 		error_at(UNKNOWN_LOCATION,
 			 "perforate: %<loop%> and %<plan%> belong to %<mode=apply%>, not "
@@ -145,6 +141,20 @@ void read_options(const plugin_name_args *plugin)
 			 plugin_mode_name(options.mode));
 	if (loops_given)
 		options.mode = MODE_APPLY;
+	if (options.mode != MODE_APPLY)
+		options.requests.clear();
+	mode_given = loops_given = false;
+}
+
+void read_options(const plugin_name_args *plugin)
+{
+	for (int i = 0; i < plugin->argc; i++)
+		read_argument(plugin->argv[i].key, plugin->argv[i].value);
+	settle_mode();
+	if (const char *arguments = getenv("PERFORATE_ARGS"))
+		read_environment(arguments);
+	settle_mode();
+
 	if (options.count_statements && options.mode != MODE_SWITCH && options.mode != MODE_COUNT)
 		error_at(UNKNOWN_LOCATION, "perforate: %<statements=on%> needs %<mode=switch%>");
 	if (options.mode == MODE_COUNT)

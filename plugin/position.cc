@@ -33,14 +33,18 @@ static bool is_pointer(const cell &place)
 
 /*
  * In "for (i = 0; i < n; i++) if (match(i)) i += 3;" work moves the counter as
- * well.  It is still a position, anchored by the update that every pass makes.
+ * well.  It is still a position, anchored by the update that every pass makes.  So is
+ * one that an unknown callee might move, as in "show(&k); k += 2;".
  */
 static bool is_anchored(const judge &state, size_t index)
 {
 	const cell &place = state.flow.cells[index];
+	const auto assignments = std::count_if(
+		place.definitions.begin(), place.definitions.end(),
+		[&](size_t update) { return is_gimple_assign(state.body.statements[update]); });
 
-	if (!place.carried || !state.study.purpose.feeds_exit[index] ||
-	    place.definitions.size() < 2)
+	if (!place.carried || place.definitions.size() < 2 ||
+	    !(state.study.purpose.feeds_exit[index] || (place.lent && assignments == 1)))
 		return false;
 	for (const size_t update : place.definitions) {
 		const ingredients data =

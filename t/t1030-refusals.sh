@@ -14,7 +14,7 @@ refuses () {
 	source=$LOOPS/$1 mark=$2 strategy=$3 reason=$4
 	case $source in
 	*.cc) language=-std=c++20 ;;
-	*) language=-std=gnu11 ;;
+	*) language=-fopenmp ;;
 	esac
 	test_expect_success "$mark: $reason" '
 		loop=$(knob "$source" $mark) &&
@@ -37,12 +37,13 @@ refuses refused.c ASM_GOTO modulo 'asm goto'
 refuses refused.c IRREDUCIBLE modulo 'irreducible'
 refuses refused.c ONCE modulo 'never repeats'
 refuses refused.c STALE modulo 'uses a value that they would not compute'
+refuses refused.c SIMD modulo 'OpenMP simd'
 refuses refused.c UNCOUNTED truncate-end 'needs a trip count'
 refuses refused.cc DESTROYS modulo 'never constructed'
 refuses refused.cc COROUTINE modulo 'coroutine'
 
 test_expect_success 'explain=on gives each reason as a note, and nothing else does' '
-	with_plugin "$CC" -Wall -Werror -c "$LOOPS/refused.c" 2>err &&
+	with_plugin "$CC" -Wall -Werror -Wno-unknown-pragmas -c "$LOOPS/refused.c" 2>err &&
 	test_must_be_empty err &&
 	with_plugin "$CC" -Werror -c "$LOOPS/refused.c" +explain=on 2>err &&
 	grep "note: perforate" err >notes &&

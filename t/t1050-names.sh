@@ -87,6 +87,13 @@ test_expect_success "a macro's loop is named in all functions, in one, or by a u
 	rows_with ames.c:6 "0 1 2 3 0 1 2 3 "
 '
 
+test_expect_success 'PERFORATE_ARGS overrides the mode of frozen flags' '
+	PERFORATE_ARGS="loop=names.c:6@first" with_plugin "$CC" -o frozen names.c +mode=count &&
+	prints "0 2 0 1 2 3 " sh -c "./frozen | tail -n 1" &&
+	PERFORATE_ARGS=mode=switch with_plugin "$CC" -o frozen names.c +loop=names.c:6@first &&
+	prints "0 1 2 3 0 1 2 3 " sh -c "./frozen | tail -n 1"
+'
+
 test_expect_success 'each instance of a template has a name that works as a knob' '
 	cat >pair.h <<-\EOF &&
 	#include <cstdio>

@@ -95,11 +95,6 @@ static bool tests_last(const struct loop *loop)
 	return loop->form >= DO_WHILE;
 }
 
-static bool is_narrow(const struct loop *loop)
-{
-	return loop->type && loop->type->most < INT32_MAX;
-}
-
 static void choose_range(struct loop *loop)
 {
 	const wide least = loop->type ? loop->type->least : 0;
@@ -150,12 +145,9 @@ static struct loop choose_loop(void)
 	return loop;
 }
 
-/* A narrow counter that leaps could wrap past its bound, so it has no trip count. */
 static bool is_counted(const struct loop *loop)
 {
-	const bool unit = loop->constant_step && (loop->step == 1 || loop->step == -1);
-
-	return !loop->leave && !loop->bound_in_memory && (unit || !is_narrow(loop));
+	return !loop->leave && !loop->bound_in_memory;
 }
 
 static void print_number(const struct loop *loop, const char *type, wide value, bool constant)

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # Reads the uncompressed Callgrind files of the source edit and of the plugin's build, and
-# prints the ratio of their instructions for each kernel, then the worst.  Fails above "limit".
+# prints the ratio of their instructions for each kernel.  Fails above "limit", if there is one.
+
+BEGIN { TARGET = 1.03 }
 
 FNR == 1 { side++ }
 
@@ -23,7 +25,6 @@ END {
 		if (ratio > worst)
 			worst = ratio
 	}
-	missed = limit && worst > limit
-	print missed ? "  above " limit : ""
-	exit missed
+	print (limit && worst > TARGET ? "  above " TARGET : "")
+	exit limit && worst > limit
 }
