@@ -198,11 +198,24 @@ static effects declared_effects(int flags)
 		{},    0};
 }
 
+/* Such as exp and sqrt, which would be const if they could not set errno. */
+static bool is_arithmetic(const gcall *call)
+{
+	if (!gimple_call_builtin_p(call, BUILT_IN_NORMAL) ||
+	    !FLOAT_TYPE_P(gimple_call_return_type(call)))
+		return false;
+	for (unsigned i = 0; i < gimple_call_num_args(call); i++)
+		if (POINTER_TYPE_P(TREE_TYPE(gimple_call_arg(call, i))))
+			return false;
+	return true;
+}
+
 static effects judge_callee(const gcall *call)
 {
 	const tree declaration = gimple_call_fndecl(call);
 	function *body = declaration ? find_body(declaration) : NULL;
-	const effects declared = declared_effects(gimple_call_flags(call));
+	const effects declared =
+		declared_effects(gimple_call_flags(call) | (is_arithmetic(call) ? ECF_CONST : 0));
 	effects result = body ? summarise(body) : declared;
 
 	if (result.opaque && !declared.opaque)

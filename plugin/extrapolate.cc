@@ -65,9 +65,8 @@ static tree scale_size(tree size, tree iterations, tree kept)
 }
 
 /* Unsigned throughout, so a result that does not fit wraps around rather than overflows. */
-static void scale_integer(cursor &at, tree sum, tree initial, tree iterations, tree kept)
+static tree scale_integer(cursor &at, tree now, tree initial, tree iterations, tree kept)
 {
-	const tree now = emit_value(at, sum);
 	const tree fell = operate(LT_EXPR, now, initial);
 	const tree start = fold_convert(unsigned_type_for(TREE_TYPE(now)), initial);
 	const tree rise = operate(MINUS_EXPR, fold_convert(TREE_TYPE(start), now), start);
@@ -75,21 +74,34 @@ static void scale_integer(cursor &at, tree sum, tree initial, tree iterations, t
 		emit_choice(at, fell, fold_build1(NEGATE_EXPR, TREE_TYPE(rise), rise), rise);
 	const tree scaled = emit_value(at, scale_size(size, iterations, kept));
 
-	emit_assign(at, sum,
-		    emit_choice(at, fell, operate(MINUS_EXPR, start, scaled),
-				operate(PLUS_EXPR, start, scaled)));
+	return emit_choice(at, fell, operate(MINUS_EXPR, start, scaled),
+			   operate(PLUS_EXPR, start, scaled));
 }
 
-static void scale_real(cursor &at, tree sum, tree initial, tree iterations, tree kept)
+/* A sum that was infinite all along stays so. */
+static tree scale_real(cursor &at, tree now, tree initial, tree iterations, tree kept)
 {
-	const tree now = emit_value(at, sum);
-	const tree factor = operate(RDIV_EXPR, fold_convert(double_type_node, iterations), kept);
-	const tree scaled = emit_value(
-		at, operate(MULT_EXPR, operate(MINUS_EXPR, now, initial), emit_value(at, factor)));
+	const tree factor = emit_value(
+		at, operate(RDIV_EXPR, fold_convert(double_type_node, iterations), kept));
+	const tree scaled = operate(MULT_EXPR, operate(MINUS_EXPR, now, initial), factor);
 
-	emit_assign(at, sum, operate(PLUS_EXPR, initial, scaled));
+	return emit_choice(at, operate(NE_EXPR, now, initial), operate(PLUS_EXPR, initial, scaled),
+			   now);
 }
 
+static cursor emit_if_touched(cursor &at, const scaled_sum &sum)
+{
+	return emit_if(at, sum.address ? operate(NE_EXPR, sum.address, null_pointer_node)
+				       : boolean_true_node);
+}
+
+static tree place_of(const scaled_sum &sum)
+{
+	return sum.address ? dereference(sum) : sum.reference;
+}
+
+/* Two pointers may lead to one sum; so all are read first, and the one first added to is stored
+ * last. */
 void scale_sums(cursor &at, const std::vector<scaled_sum> &sums, tree iterations, tree kept)
 {
 	iterations = emit_value(at, iterations, "iterations");
@@ -97,16 +109,18 @@ void scale_sums(cursor &at, const std::vector<scaled_sum> &sums, tree iterations
 
 	cursor some_kept = emit_if(at, operate(NE_EXPR, kept, uint64_t{0}));
 	cursor some_skipped = emit_if(some_kept, operate(NE_EXPR, kept, iterations));
+	std::vector<tree> results;
 
 	for (const scaled_sum &sum : sums) {
-		cursor here = emit_if(some_skipped,
-				      sum.address ? operate(NE_EXPR, sum.address, null_pointer_node)
-						  : boolean_true_node);
-		const tree place = sum.address ? dereference(sum) : sum.reference;
+		cursor here = emit_if_touched(some_skipped, sum);
+		const tree now = emit_value(here, place_of(sum));
+		const auto scale = INTEGRAL_TYPE_P(TREE_TYPE(now)) ? scale_integer : scale_real;
 
-		if (INTEGRAL_TYPE_P(TREE_TYPE(place)))
-			scale_integer(here, place, sum.initial, iterations, kept);
-		else
-			scale_real(here, place, sum.initial, iterations, kept);
+		results.push_back(scale(here, now, sum.initial, iterations, kept));
+	}
+	for (size_t i = sums.size(); i-- > 0;) {
+		cursor here = emit_if_touched(some_skipped, sums[i]);
+
+		emit_assign(here, place_of(sums[i]), results[i]);
 	}
 }

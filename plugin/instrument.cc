@@ -27,6 +27,8 @@ typedef std::vector<marked_loop> loop_list;
 
 } // namespace
 
+static const char never_repeats[] = "it never repeats";
+
 static bool is_probing()
 {
 	return options.mode == MODE_PROFILE || options.mode == MODE_COUNT;
@@ -128,7 +130,7 @@ static const char *judge_before_analysis(const marked_loop &loop)
 	if (loop.natural)
 		return NULL;
 	if (!is_in_irreducible_flow(loop.marker))
-		return "it never repeats";
+		return never_repeats;
 	if (cfun->calls_setjmp)
 		return "it makes calls in a function that uses setjmp";
 	return "its control flow is irreducible: a goto or a case label jumps into its middle";
@@ -163,6 +165,12 @@ static loop_list analyse_function(const std::vector<gimple *> &markers)
 	return loops;
 }
 
+/* Such as a "goto fail" to a label further up. */
+static bool is_mere_jump(const marked_loop &loop)
+{
+	return loop.analysis.where->is_label && loop.analysis.refusal == never_repeats;
+}
+
 static void probe_loops(const loop_list &loops)
 {
 	std::vector<size_t> rows(loops.size());
@@ -170,6 +178,8 @@ static void probe_loops(const loop_list &loops)
 	for (size_t i = 0; i < loops.size(); i++) {
 		const marked_loop &loop = loops[i];
 
+		if (is_mere_jump(loop))
+			continue;
 		loop.analysis.where->refusal = loop.analysis.refusal;
 		rows[i] = add_loop_row(loop.analysis, loop.depth,
 				       loop.parent < i ? rows[loop.parent] : 0);
@@ -248,7 +258,8 @@ static bool instrument_function(cgraph_node *node)
 		probe_loops(loops);
 	else
 		for (const marked_loop &loop : loops)
-			if (is_of_interest(loop.marker))
+			if (is_of_interest(loop.marker) &&
+			    (options.mode == MODE_APPLY || !is_mere_jump(loop)))
 				perforate_loop(loop);
 	remove_markers(markers);
 	if (has_loops || counts) {

@@ -201,18 +201,30 @@ static bool can_be_promoted(const judge &state, const recurrence &found, const i
 	       (!found.data.moving_loads && !work_follows(state, updates));
 }
 
+/* The names by which the standard library moves an iterator or a view along. */
+static bool moves_along(const gimple *statement)
+{
+	const gcall *call = dyn_cast<const gcall *>(statement);
+
+	for (const char *name :
+	     {"operator+=", "operator-=", "advance", "subspan", "substr", "remove_prefix"})
+		if (call && strcmp(callee_name(call), name) == 0)
+			return true;
+	return false;
+}
+
 static bool is_stepped_object(const judge &state, const recurrence &found,
 			      const index_list &updates)
 {
-	const gimple *first = state.body.statements[updates[0]];
-	const char *name = is_gimple_call(first) ? callee_name(as_a<const gcall *>(first)) : "";
+	const index_list &steps = found.data.statements;
 
-	if (is_step_operator(first))
+	if (is_step_operator(state.body.statements[updates[0]]))
 		return true;
 	if (found.data.moving_loads || !found.data.carried.empty() || !found.read_by_others)
 		return false;
-	return state.study.purpose.feeds_exit[found.cell] || !strcmp(name, "operator+=") ||
-	       !strcmp(name, "operator-=") || !strcmp(name, "advance");
+	return state.study.purpose.feeds_exit[found.cell] ||
+	       std::any_of(steps.begin(), steps.end(),
+			   [&](size_t step) { return moves_along(state.body.statements[step]); });
 }
 
 /* A cell that every pass updates from its own value. */
@@ -261,6 +273,11 @@ static bool is_position(const judge &state, const recurrence &found, const index
 	if (!found.data.self && !found.control.self)
 		return steady && only_of_positions && !found.data.carried.empty();
 	if (steady && is_steady_position(state, found, updates))
+		return true;
+	/* "work(buffer, offset, size); offset += size; left -= size;" */
+	if (steady && found.read_by_others && found.data.only_counting &&
+	    !found.control.moving_loads && !state.study.purpose.feeds_exit[found.cell] &&
+	    all_are_positions(state, found.data.carried) && rides_on_position(state, found))
 		return true;
 	/* "if (++x == width) x = 0, y++;" and an inner loop's "*out++" */
 	if (!steady && found.read_by_others && only_of_positions &&

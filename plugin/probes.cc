@@ -100,28 +100,30 @@ static void probe_leaf_loop(const probe_points &points, tree slot)
 	const location_t location = gimple_location(points.marker);
 	const tree zero = constant(uint64_type_node, 0);
 	cursor ahead = cursor_on_edge(points.entry, location);
-	const tree iterations = emit_value(ahead, zero, "iterations"),
-		   start = emit_value(ahead, zero, "start");
-	const tree countdown =
-		figure(emit_value(ahead, own_copy(slot)), offsetof(pf_slot, countdown));
+	const tree iterations = emit_value(ahead, zero, "iterations");
+	const tree start = emit_value(ahead, zero, "start");
+	const tree own = emit_value(ahead, own_copy(slot), "slot");
+	const tree countdown = figure(own, offsetof(pf_slot, countdown));
+	const tree total = figure(own, offsetof(pf_slot, iterations));
 	const tree left = emit_value(ahead, countdown);
 	const basic_block body = split_edge(single_succ_edge(ahead.block));
 	cursor sample = emit_if_seldom(ahead, operate(EQ_EXPR, left, zero));
 
 	emit_assign(sample, start,
 		    emit_call(sample, runtime_function(RUNTIME_START_SAMPLE), {slot}));
+	emit_assign(sample, own, own_copy(slot));
 	emit_jump(sample, body);
 	emit_assign(ahead, countdown, operate(MINUS_EXPR, left, 1));
 	count_iterations(points, iterations);
 
 	for (const edge out : points.exits) {
 		cursor at = cursor_on_edge(out, location);
+
+		emit_assign(at, total, operate(PLUS_EXPR, total, iterations));
+
 		cursor sampled = emit_if_seldom(at, operate(NE_EXPR, start, zero));
-		const tree total =
-			figure(emit_value(at, own_copy(slot)), offsetof(pf_slot, iterations));
 
 		emit_call(sampled, runtime_function(RUNTIME_STOP_SAMPLE), {slot, start});
-		emit_assign(at, total, operate(PLUS_EXPR, total, iterations));
 	}
 }
 

@@ -5,13 +5,14 @@
 typedef std::vector<site *> site_list;
 
 /* A plan that has gone stale must not break a build, even under -Werror. */
-static void warn_about_entry(location_t location, const request &wanted, const char *cause)
+static bool warn_about_entry(location_t location, const request &wanted, const char *cause)
 {
 	const bool were_errors = exchange_warnings_are_errors(false);
+	const bool shown = warning_at(location, 0, "perforate: %s:%u: ignoring %qs: %s",
+				      wanted.plan, wanted.plan_line, wanted.text, cause);
 
-	warning_at(location, 0, "perforate: %s:%u: ignoring %qs: %s", wanted.plan, wanted.plan_line,
-		   wanted.text, cause);
 	exchange_warnings_are_errors(were_errors);
+	return shown;
 }
 
 static std::vector<const request *> unmatched;
@@ -155,11 +156,12 @@ static void report_unmatched(const request &wanted)
 	}
 	if (file != absolute_path(main_input_filename))
 		return;
-	if (wanted.plan)
-		warn_about_entry(UNKNOWN_LOCATION, wanted, "no loop is compiled at that position");
-	else
+	if (!wanted.plan)
 		error_at(UNKNOWN_LOCATION, "perforate: %qs: no loop is compiled at that position",
 			 wanted.text);
+	else if (!warn_about_entry(UNKNOWN_LOCATION, wanted,
+				   "no loop is compiled at that position"))
+		return;
 	suggest_nearest_loop(wanted, file);
 }
 

@@ -81,6 +81,8 @@ tree runtime_function(runtime_entry entry)
 	/* A leaf needs no abnormal edges in a function that uses setjmp. */
 	DECL_ATTRIBUTES(function) = tree_cons(get_identifier("leaf"), NULL_TREE, NULL_TREE);
 	DECL_PURE_P(function) = entry == RUNTIME_KEEPS;
+	/* It touches nothing that generated code does, so the optimiser need not work around it. */
+	DECL_IS_NOVOPS(function) = entry == RUNTIME_STOP_SAMPLE;
 	return finish_declaration(entry, function);
 }
 

@@ -119,6 +119,11 @@ static std::vector<place> find_places(const found_loop &loop, std::set<std::stri
 	place keyword = find_keyword(loop, LRK_SPELLING_LOCATION);
 	const place use = find_keyword(loop, LRK_MACRO_EXPANSION_POINT);
 
+	if (lang_GNU_Fortran())
+		for (const source_position &concurrent : fortran_concurrent_loops(keyword))
+			if (taken.insert(format_place(concurrent)).second)
+				return {{concurrent, true}};
+
 	/* One array statement makes a whole nest. */
 	while (lang_GNU_Fortran() && !taken.insert(format_place(keyword)).second)
 		keyword.column++;
@@ -206,6 +211,7 @@ std::vector<int> add_sites(const std::vector<found_loop> &loops)
 		added.location = loop.location;
 		added.places = find_places(loop, taken);
 		added.function = function;
+		added.is_label = loop.kind == AT_LABEL && !lang_GNU_Fortran();
 		added.shape = text_shape(added.places[0]);
 		added.in_system_header = in_system_header_at(linemap_resolve_location(
 			line_table, loop.location, LRK_MACRO_EXPANSION_POINT, NULL));

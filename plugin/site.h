@@ -22,6 +22,7 @@ struct site {
 	std::string function;
 	std::string shape; /* the hash of its text, then of what tells equal texts apart */
 	bool in_system_header;
+	bool is_label;	     /* with a goto back to it, which need not make a loop */
 	bool is_shared_work; /* an OpenMP "for"; see openmp.cc */
 	const char *refusal; /* why it is left whole, or NULL */
 	const request *wanted;

@@ -200,3 +200,32 @@ source_position fortran_keyword_position(const source_position &near, bool direc
 		--found;
 	return {near.file, found->line, found->column};
 }
+
+std::vector<source_position> fortran_concurrent_loops(const source_position &last)
+{
+	const statement_list &statements = source_statements(last.file);
+	auto before = statement_at(statements, last.line), after = before;
+	std::vector<source_position> loops;
+
+	if (before == statements.end() || is_do(before->text))
+		return loops;
+	while (++after != statements.end() && after->text.compare(0, 5, "enddo") == 0) {
+		for (int depth = 1; depth && before != statements.begin();) {
+			--before;
+			depth += (before->text.compare(0, 5, "enddo") == 0) - is_do(before->text);
+		}
+		if (before->text.compare(0, 12, "doconcurrent") != 0)
+			break;
+
+		/* An index is the only thing in the header that a lone "=" follows. */
+		unsigned indexes = 0;
+
+		for (size_t i = 1; i + 1 < before->text.size(); i++)
+			indexes += before->text[i] == '=' && ISIDNUM(before->text[i - 1]) &&
+				   before->text[i + 1] != '=';
+		while (indexes--)
+			loops.insert(loops.begin(),
+				     {last.file, before->line, before->column + indexes});
+	}
+	return loops;
+}

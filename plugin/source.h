@@ -53,4 +53,10 @@ std::vector<source_position> fortran_statement_starts(const std::string &file);
  */
 source_position fortran_keyword_position(const source_position &near, bool directed);
 
+/*
+ * It places DO CONCURRENT at the LAST statement of its body.  These are the loops
+ * that end there, outer ones first, with one for each index.
+ */
+std::vector<source_position> fortran_concurrent_loops(const source_position &last);
+
 #endif

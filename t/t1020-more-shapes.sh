@@ -37,13 +37,14 @@ test_expect_success 'a quick run of the fuzzer' '
 
 test_expect_success 'a loop that cannot change its bound has a trip count' '
 	cat >bound.cc <<-\EOF &&
+	#include <cmath>
 	#include <cstdio>
 	#include <vector>
 	struct image { int width; float *pixels; };
 	[[gnu::noipa]] static void copy(std::vector<double> &to, const std::vector<double> &from)
 	{
 		for (std::size_t i = 0; i < from.size(); i++)
-			to[i] = from[i];
+			to[i] = std::sqrt(from[i] * from[i]);
 	}
 	[[gnu::noipa]] static void fill(image *picture)
 	{
@@ -60,7 +61,7 @@ test_expect_success 'a loop that cannot change its bound has a trip count' '
 		std::printf("%g%g%g%g%g %g%g%g\n", to[0], to[1], to[2], to[3], to[4], pixels[0], pixels[1], pixels[2]);
 	}
 	EOF
-	with_plugin "$CXX" -O2 -o bound bound.cc +loop=bound.cc:6,truncate-start +loop=bound.cc:11,truncate-end &&
+	with_plugin "$CXX" -O2 -o bound bound.cc +loop=bound.cc:7,truncate-start +loop=bound.cc:12,truncate-end &&
 	prints "00345 770" ./bound
 '
 

@@ -14,7 +14,7 @@ refuses () {
 	source=$LOOPS/$1 mark=$2 strategy=$3 reason=$4
 	case $source in
 	*.cc) language=-std=c++20 ;;
-	*) language=-fopenmp ;;
+	*) language=-std=gnu11 ;;
 	esac
 	test_expect_success "$mark: $reason" '
 		loop=$(knob "$source" $mark) &&
@@ -37,10 +37,15 @@ refuses refused.c ASM_GOTO modulo 'asm goto'
 refuses refused.c IRREDUCIBLE modulo 'irreducible'
 refuses refused.c ONCE modulo 'never repeats'
 refuses refused.c STALE modulo 'uses a value that they would not compute'
-refuses refused.c SIMD modulo 'OpenMP simd'
 refuses refused.c UNCOUNTED truncate-end 'needs a trip count'
 refuses refused.cc DESTROYS modulo 'never constructed'
 refuses refused.cc COROUTINE modulo 'coroutine'
+
+test_expect_success 'an OpenMP simd loop is refused at its directive' '
+	loop=$(knob "$LOOPS/refused.c" SIMD) &&
+	test_expect_code 1 with_plugin "$CC" -fopenmp -c "$LOOPS/refused.c" "+loop=$loop" 2>err &&
+	grep "refused.c:$((${loop#*:} - 1)):.*cannot perforate .*OpenMP simd" err
+'
 
 test_expect_success 'explain=on gives each reason as a note, and nothing else does' '
 	with_plugin "$CC" -Wall -Werror -Wno-unknown-pragmas -c "$LOOPS/refused.c" 2>err &&

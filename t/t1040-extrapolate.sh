@@ -53,6 +53,29 @@ test_expect_success 'an index, a product and a maximum are not scaled' '
 	grep "^not_sums 5 32 1$" applied
 '
 
+test_expect_success 'a sum reached by two pointers is scaled once, and infinity stays' '
+	cat >alias.c <<-\EOF &&
+	#include <stdio.h>
+	__attribute__((noipa)) static double add(int *a, int *b, double endless)
+	{
+		for (int i = 0; i < 10; i++) {
+			*a += 1;
+			*b += 1;
+			endless += 1;
+		}
+		return endless;
+	}
+	int main(void)
+	{
+		int sum = 0;
+		const double endless = add(&sum, &sum, __builtin_inf());
+		printf("%d %g\n", sum, endless);
+	}
+	EOF
+	with_plugin "$CC" -O2 -o alias alias.c +loop=alias.c:4,modulo,1/2,extrapolate &&
+	prints "20 inf" ./alias
+'
+
 test_expect_success 'a loop that its work ends early is scaled up to there' '
 	cat >early.c <<-\EOF &&
 	#include <stdio.h>

@@ -62,7 +62,7 @@ builds () {
 }
 
 cc_p () {
-	case $mode in
+	case ${mode:?} in
 	apply) with_plugin "$CC" +loop=work.c:6 "$@" ;;
 	*) with_plugin "$CC" "+mode=$mode" "$@" ;;
 	esac

@@ -121,7 +121,7 @@ static struct thread *create_thread(long id)
 	const long address = SYSCALL(mmap, 0, (long)size, PROT_READ | PROT_WRITE,
 				     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
-	if (address < 0)
+	if (address <= 0)
 		return NULL;
 
 	struct thread *thread = (struct thread *)address;

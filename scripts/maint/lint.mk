@@ -18,9 +18,17 @@ lint-c:
 	$(MAKE) --no-print-directory BUILD=$(BUILD)/lint CFLAGS='-O2 -Werror' $(BUILD)/lint/perforate-tool
 
 # ctuuninitvar takes every "struct pf_error *" that is only written to for a read.
-lint-cppcheck:
-	cppcheck --quiet --error-exitcode=1 --enable=warning,performance,portability --inline-suppr \
-		--std=c11 --suppress=ctuuninitvar $(PROJECT_CPPFLAGS) $(TOOL_SOURCES)
+CPPCHECK = cppcheck --quiet -j2 --error-exitcode=1 --enable=warning,performance,portability \
+	--inline-suppr --suppress=ctuuninitvar $(PROJECT_CPPFLAGS)
+
+# GCC's headers are too much for cppcheck, so its iteration macros have stand-ins.
+lint-cppcheck: $(RUNTIME_STRINGS)
+	$(CPPCHECK) --std=c11 -D__x86_64__ '-D__asm__(...)=' $(filter %.c,$(C_FILES))
+	$(CPPCHECK) --std=c++17 --language=c++ -I$(BUILD)/plugin -DGCCPLUGIN_VERSION_MAJOR=12 \
+		'-DFOR_EACH_BB_FN(b,f)=while ((b = next(f)))' \
+		'-DFOR_EACH_ALIAS(n,a)=while ((a = next(n)))' \
+		'-DFOR_EACH_FUNCTION_WITH_GIMPLE_BODY(n)=while ((n = next()))' \
+		'-DPRIx64="lx"' $(filter %.cc,$(C_FILES))
 
 lint-shell:
 	shellcheck --external-sources --source-path=SCRIPTDIR $(SHELL_FILES)

@@ -1,7 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-3.0-or-later
-# Compile time with the plugin over compile time without, on files of x264 and on C++.
-# Each figure is the median ratio of CPU time over interleaved rounds.
+# What the plugin adds to compiling a file of x264 and a file of C++: instructions of
+# the compiler and the assembler, with the plugin over without.  Clocks vary by more
+# than the targets allow; Cachegrind's counts repeat.
 
 set -eu
 export LC_ALL=C
@@ -9,61 +10,44 @@ here=$(cd "$(dirname "$0")" && pwd)
 plugin=${PERFORATE_BUILD:-$here/../../build}/perforate.so
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-rounds=5
 status=0
 
-"$here/../../scripts/helpers/debian-fetch" source x264 "$scratch/x264" >"$scratch/log" 2>&1 ||
-	{ cat "$scratch/log" >&2; exit 1; }
+quietly () {
+	"$@" >"$scratch/log" 2>&1 || { cat "$scratch/log" >&2; exit 1; }
+}
+
+quietly "$here/../../scripts/helpers/debian-fetch" source x264 "$scratch/x264"
 cd "$scratch/x264"
-./configure --disable-asm --bit-depth=8 --disable-opencl --disable-cli >"$scratch/log"
-cp "$here/../fixtures/loops/more-shapes.cc" .
+quietly ./configure --disable-asm --bit-depth=8 --disable-opencl --disable-bashcompletion
+cp "$here/../fixtures/loops/shapes.cc" .
 
-compile_x264 () {
-	for file in common/pixel.c common/mc.c encoder/me.c encoder/macroblock.c encoder/ratecontrol.c
-	do
-		"${CC:-gcc}" -O3 -ffast-math -fno-tree-vectorize -I. -DHIGH_BIT_DEPTH=0 -DBIT_DEPTH=8 \
-			-w -c -o out.o "$file" "$@"
-	done
+# instructions FILE FLAG...
+instructions () {
+	rm -f counts.*
+	quietly valgrind --tool=cachegrind --cache-sim=no --trace-children=yes \
+		--cachegrind-out-file=counts.%p "${CC:-gcc}" -c -o out.o "$@"
+	awk '$1 == "summary:" { sum += $2 } END { printf "%.0f\n", sum }' counts.*
 }
 
-compile_cxx () {
-	"${CXX:-g++}" -O2 -w -c -o out.o more-shapes.cc "$@"
+# report FILE MODE LIMIT INSTRUCTIONS; a LIMIT of 0 only reports.
+report () {
+	awk -v file="$1" -v mode="$2" -v limit="$3" -v count="$4" -v plain="$plain" 'BEGIN {
+		ratio = count / plain
+		printf "%-12s %-8s %6.3f%s\n", file, mode, ratio, (limit + 0 ? "  target " limit : "")
+		exit count + 0 == 0 || (limit + 0 && ratio > limit + 0)
+	}' || status=1
 }
 
-# The CPU seconds of a command, from what "times" says of the shell's children.
-cpu_seconds () {
-	("$@" && times) | awk 'NR == 2 { split($0, part, /[ms] ?/); print 60 * (part[1] + part[3]) + part[2] + part[4] }'
-}
-
-# knobs FILE...: a plan of the first five "for" loops of each file.
-knobs () {
-	for file
-	do
-		grep -nE '^[[:space:]]*for ?\(' "$file" | head -n 5 |
-			sed "s|:.*|\",|; s|^|\"$file:|"
-	done | sed '1s/^/loops = (/; $s/,$/);/'
-}
-
-# compare JOB MODE LIMIT FLAG
+# compare FILE FLAG...: the apply build perforates the file's first five "for" loops.
 compare () {
-	for _ in $(seq $rounds)
-	do
-		echo "$(cpu_seconds "compile_$1") $(cpu_seconds "compile_$1" -fplugin="$plugin" "$4")"
-	done | awk '{ print $2 / $1 }' | sort -n | awk -v job="$1" -v mode="$2" -v limit="$3" '
-		{ ratio[NR] = $1 }
-		END {
-			median = ratio[int((NR + 1) / 2)]
-			printf "%-5s %-8s %6.2f  (%.2f to %.2f)  %s\n", job, mode, median, ratio[1], ratio[NR],
-				(limit ? "target " limit : "")
-			exit !median || (limit && median > limit)
-		}' || status=1
+	loops=$(grep -nE '^[[:space:]]*for ?\(' "$1" | head -n 5 | sed "s|:.*||; s|^|loop=$1:|")
+	plain=$(instructions "$@")
+	report "$1" apply 1.10 "$(PERFORATE_ARGS=$loops && export PERFORATE_ARGS &&
+		instructions "$@" -fplugin="$plugin")"
+	report "$1" profile 1.5 "$(instructions "$@" -fplugin="$plugin")"
+	report "$1" switch 0 "$(instructions "$@" -fplugin="$plugin" -fplugin-arg-perforate-mode=switch)"
 }
 
-knobs common/pixel.c common/mc.c encoder/me.c more-shapes.cc >plan.conf
-for job in x264 cxx
-do
-	compare $job apply 1.10 -fplugin-arg-perforate-plan=plan.conf
-	compare $job profile 1.5 -fplugin-arg-perforate-mode=profile
-	compare $job switch 0 -fplugin-arg-perforate-mode=switch
-done
+compare common/mc.c -O3 -ffast-math -fno-tree-vectorize -I. -DHIGH_BIT_DEPTH=0 -DBIT_DEPTH=8
+compare shapes.cc -O2
 exit $status

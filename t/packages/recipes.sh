@@ -18,7 +18,9 @@ libdeflate_check () {
 
 libdeflate_run () {
 	sample_data >sample
-	./gzip -9 <sample | ./gzip -d | cmp - sample
+	./gzip -9 <sample >packed
+	./gzip -d <packed >unpacked
+	cmp sample unpacked
 }
 
 lz4_build () {
@@ -32,7 +34,9 @@ lz4_check () {
 
 lz4_run () {
 	sample_data >sample
-	programs/lz4 -9 <sample | programs/lz4 -d | cmp - sample
+	programs/lz4 -9 <sample >packed
+	programs/lz4 -d <packed >unpacked
+	cmp sample unpacked
 }
 
 fribidi_build () {
