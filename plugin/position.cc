@@ -244,10 +244,10 @@ static bool is_steady_position(const judge &state, const recurrence &found,
 		return true;
 	if (data.moving_loads || !all_are_positions(state, data.carried))
 		return false;
-	if (data.calls && data.operations > 2)
+	if (found.passes_through_call)
 		return false;
 	if (state.study.purpose.feeds_exit[found.cell] && INTEGRAL_TYPE_P(type) &&
-	    data.carried.empty() && !data.calls)
+	    data.carried.empty())
 		return true;
 
 	/* Unlike "mask <<= 1", a random generator's state is part of the work. */

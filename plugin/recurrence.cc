@@ -2,11 +2,14 @@
 #include "recurrence.h"
 #include "effects.h"
 
+static bool is_real_call(const gimple *statement)
+{
+	return is_gimple_call(statement) && !gimple_call_internal_p(statement) &&
+	       !gimple_call_builtin_p(statement);
+}
+
 static void note_operation(const gimple *statement, ingredients &found)
 {
-	if (is_gimple_call(statement))
-		found.calls |=
-			!gimple_call_internal_p(statement) && !gimple_call_builtin_p(statement);
 	if (gimple_assign_single_p(statement) || gimple_assign_cast_p(statement))
 		return;
 
@@ -108,13 +111,14 @@ recurrence study_recurrence(const loop_body &body, const loop_flow &flow, size_t
 	for (const size_t statement : found.data.statements) {
 		const gimple *source = body.statements[statement];
 
-		if (others[statement] || is_gimple_call(source))
+		found.data.calls |= is_real_call(source);
+		found.passes_through_call |= others[statement] && is_gimple_call(source);
+		if (others[statement])
 			note_operation(source, found.data);
 		others[statement] = false;
 	}
 	for (const size_t statement : found.control.statements)
-		if (is_gimple_call(body.statements[statement]))
-			note_operation(body.statements[statement], found.control);
+		found.control.calls |= is_real_call(body.statements[statement]);
 	found.read_by_others = std::count(others.begin(), others.end(), true) > 0;
 	return found;
 }

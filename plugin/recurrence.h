@@ -19,8 +19,9 @@ struct ingredients {
 struct recurrence {
 	size_t cell;
 	ingredients data;
-	ingredients control; /* of the branches that decide whether it is assigned */
-	bool read_by_others; /* than its own updates */
+	ingredients control;	  /* of the branches that decide whether it is assigned */
+	bool read_by_others;	  /* than its own updates */
+	bool passes_through_call; /* as in "x = refine(x)" */
 };
 
 /* Which cells and statements have a say in an exit, or in an address. */

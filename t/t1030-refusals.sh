@@ -30,6 +30,7 @@ refuses () {
 
 refuses refused.c CONVERGES modulo 'every exit depends on work'
 refuses refused.c ACCUMULATES modulo 'every exit depends on work'
+refuses refused.c REFINES modulo 'every exit depends on work'
 refuses refused.c ENDLESS modulo 'no exit of its own'
 refuses refused.c ONLY_MOVES modulo 'nothing to skip'
 refuses refused.c SETJMP modulo 'uses setjmp'
@@ -52,7 +53,7 @@ test_expect_success 'explain=on gives each reason as a note, and nothing else do
 	test_must_be_empty err &&
 	with_plugin "$CC" -Werror -c "$LOOPS/refused.c" +explain=on 2>err &&
 	grep "note: perforate" err >notes &&
-	has_lines 9 notes &&
+	has_lines 10 notes &&
 	grep "$(knob "$LOOPS/refused.c" ENDLESS):.*serve.*no exit of its own" notes
 '
 
