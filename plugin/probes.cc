@@ -106,13 +106,12 @@ static void probe_leaf_loop(const probe_points &points, tree slot)
 	const tree countdown = figure(own, offsetof(pf_slot, countdown));
 	const tree total = figure(own, offsetof(pf_slot, iterations));
 	const tree left = emit_value(ahead, countdown);
-	const basic_block body = split_edge(single_succ_edge(ahead.block));
 	cursor sample = emit_if_seldom(ahead, operate(EQ_EXPR, left, zero));
 
 	emit_assign(sample, start,
 		    emit_call(sample, runtime_function(RUNTIME_START_SAMPLE), {slot}));
 	emit_assign(sample, own, own_copy(slot));
-	emit_jump(sample, body);
+	emit_assign(sample, left, countdown);
 	emit_assign(ahead, countdown, operate(MINUS_EXPR, left, 1));
 	count_iterations(points, iterations);
 

@@ -211,6 +211,8 @@ uint64_t pf_start_sample(struct pf_slot *original)
 	/* An adopted slot can come with entries still to pass. */
 	slot->granted -= slot->countdown;
 	schedule_sample(thread, slot);
+	/* The caller goes on to count this entry down like any other. */
+	slot->countdown++;
 	return read_ticks();
 }
 
