@@ -33,5 +33,5 @@ END {
 	for (reason in refused)
 		printf "%5d  %s\n", refused[reason], reason | "sort -rn"
 	close("sort -rn")
-	exit share < 0.9
+	exit !all_hot
 }

@@ -3,7 +3,7 @@
 # run.sh PLUGIN WORK [PACKAGE...]: tries the plugin on Debian's source packages.
 #
 # Each is built in profile and in switch mode with -fchecking, and must pass its own
-# tests.  Of the loops with 1% or more of a run, at least 90% must be eligible.
+# tests.  Then it reports how many loops with 1% or more of a run are eligible.
 
 set -eu
 test $# -ge 2 || { echo "usage: $0 PLUGIN WORK [PACKAGE...]" >&2; exit 2; }
