@@ -148,6 +148,29 @@ test_expect_success 'a change for the better counts as 0, but only if that is de
 	grep "3 numbers, but .qos.better. has 2 words" err
 '
 
+# bias FACTOR ORIGINAL PERFORATED [WEIGHT...] [DIRECTION...]
+bias () {
+	factor=$1 && echo "$2" >original && echo "$3" >perforated && shift 3 &&
+	"$TOOL" bias "$factor" original perforated "$@"
+}
+
+test_expect_success 'bias keeps the signs and ignores the factor, which only the loss feels' '
+	is "0.075 0.175" "$(bias 1 "10 -20" "11 -15")" &&
+	is "0.5 0" "$(bias 2 "10 -20" "5 -10")" &&
+	is "-0.0125 1.025" "$(bias 2 "10 20" "11 15" 3 1)" &&
+	is "0.075 0.125" "$(bias 1 "10 20" "11 15" higher)" &&
+	is "0.125 0.25" "$(bias 2 "0 nan inf 10" "3 nan inf 5")"
+'
+
+test_expect_success 'bad output has no bias' '
+	test_expect_code 1 bias 1 "1 2" 1 2>err &&
+	grep "1 numbers instead of 2" err &&
+	test_expect_code 1 bias 1 1 nan &&
+	test_expect_code 1 bias 1e300 1 1e300 &&
+	test_expect_code 2 bias nan 1 1 &&
+	test_expect_code 2 bias 1,5 1 1
+'
+
 SQ=\'
 
 # loss METRIC ORIGINAL PERFORATED, both as formats

@@ -69,3 +69,19 @@ bool pf_distortion(const struct pf_numbers *original, const struct pf_numbers *p
 	*loss = (double)fminl(sum / total_weight, DBL_MAX);
 	return true;
 }
+
+double pf_bias(const struct pf_numbers *original, const struct pf_numbers *perforated,
+	       const struct pf_numbers *weights)
+{
+	long double sum = 0, total_weight = 0;
+
+	for (size_t i = 0; i < original->count; i++) {
+		const long double o = original->values[i], p = perforated->values[i];
+		const long double weight = weights->count ? weights->values[i] : 1;
+
+		if (o != 0 && isfinite(o))
+			sum += weight * (o - p) / o;
+		total_weight += weight;
+	}
+	return (double)fmaxl(-DBL_MAX, fminl(sum / total_weight, DBL_MAX));
+}

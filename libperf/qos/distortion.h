@@ -22,4 +22,11 @@ bool pf_distortion_check(const struct pf_numbers *original, const struct pf_comp
 bool pf_distortion(const struct pf_numbers *original, const struct pf_numbers *perforated,
 		   const struct pf_components *components, double *loss, struct pf_error *fault);
 
+/*
+ * For outputs that pf_distortion() accepts, the weighted mean of the signed
+ * (o - p) / o.  A term that has no ratio counts 0.
+ */
+double pf_bias(const struct pf_numbers *original, const struct pf_numbers *perforated,
+	       const struct pf_numbers *weights);
+
 #endif

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* perforate-tool numbers and distortion: what an output holds, and what it has lost. */
+/* perforate-tool numbers, distortion and bias: what an output holds, and what it has lost. */
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -45,31 +46,104 @@ static bool parse_components(struct pf_components *components, char **texts, str
 	return !*texts;
 }
 
+struct comparison {
+	struct pf_numbers original, perforated;
+	struct pf_components components;
+};
+
+/* ARGUMENTS are "ORIGINAL PERFORATED [WEIGHT...] [DIRECTION...]".  Returns an exit status. */
+static int read_comparison(struct comparison *comparison, char **arguments)
+{
+	struct pf_error error;
+
+	if (!parse_components(&comparison->components, arguments + 2, &error))
+		return complain(STATUS_USAGE, "%s", error.message);
+	if (!pf_numbers_read(&comparison->original, arguments[0], &error) ||
+	    !pf_distortion_check(&comparison->original, &comparison->components, &error) ||
+	    !pf_numbers_read(&comparison->perforated, arguments[1], &error))
+		return complain(STATUS_FAILED, "%s", error.message);
+	return STATUS_DONE;
+}
+
+static bool measure_loss(const struct comparison *comparison, double *loss, struct pf_error *fault)
+{
+	return pf_distortion(&comparison->original, &comparison->perforated,
+			     &comparison->components, loss, fault);
+}
+
+static void free_comparison(struct comparison *comparison)
+{
+	pf_numbers_free(&comparison->original);
+	pf_numbers_free(&comparison->perforated);
+	pf_numbers_free(&comparison->components.weights);
+	pf_numbers_free(&comparison->components.directions);
+}
+
+static void print_distortion(const struct comparison *comparison)
+{
+	struct pf_error fault;
+	double loss;
+
+	if (measure_loss(comparison, &loss, &fault))
+		printf("loss %.9g\n", loss);
+	else
+		printf("bad-output %s\n", fault.message);
+}
+
 /* Prints "loss NUMBER" or "bad-output REASON"; fails if the original cannot be a reference. */
 int cmd_distortion(int argc, char **argv)
 {
-	struct pf_numbers original = {0}, perforated = {0};
-	struct pf_components components = {0};
-	struct pf_error error;
-	int status = STATUS_DONE;
-	double loss;
-
 	if (argc < 3)
 		return complain(STATUS_USAGE,
 				"usage: distortion ORIGINAL PERFORATED [WEIGHT...] [DIRECTION...]");
-	if (!parse_components(&components, argv + 3, &error))
-		status = complain(STATUS_USAGE, "%s", error.message);
-	else if (!pf_numbers_read(&original, argv[1], &error) ||
-		 !pf_distortion_check(&original, &components, &error) ||
-		 !pf_numbers_read(&perforated, argv[2], &error))
-		status = complain(STATUS_FAILED, "%s", error.message);
-	else if (pf_distortion(&original, &perforated, &components, &loss, &error))
-		printf("loss %.9g\n", loss);
-	else
-		printf("bad-output %s\n", error.message);
-	pf_numbers_free(&original);
-	pf_numbers_free(&perforated);
-	pf_numbers_free(&components.weights);
-	pf_numbers_free(&components.directions);
+
+	struct comparison comparison = {0};
+	const int status = read_comparison(&comparison, argv + 1);
+
+	if (status == STATUS_DONE)
+		print_distortion(&comparison);
+	free_comparison(&comparison);
+	return status;
+}
+
+static int print_bias(struct comparison *comparison, double factor)
+{
+	struct pf_numbers *const perforated = &comparison->perforated;
+	struct pf_error fault;
+	double loss;
+
+	if (!measure_loss(comparison, &loss, &fault))
+		return complain(STATUS_FAILED, "bad output: %s", fault.message);
+
+	const double bias =
+		pf_bias(&comparison->original, perforated, &comparison->components.weights);
+
+	for (size_t i = 0; i < perforated->count; i++)
+		perforated->values[i] *= factor;
+	if (!measure_loss(comparison, &loss, &fault))
+		return complain(STATUS_FAILED, "bad output once scaled: %s", fault.message);
+	printf("%.9g %.9g\n", bias, loss);
+	return STATUS_DONE;
+}
+
+/* Prints "BIAS LOSS": the bias of the output as it is, and its loss once multiplied by FACTOR. */
+int cmd_bias(int argc, char **argv)
+{
+	if (argc < 4)
+		return complain(STATUS_USAGE, "usage: bias FACTOR ORIGINAL PERFORATED [WEIGHT...] "
+					      "[DIRECTION...]");
+
+	char *end;
+	const double factor = strtod(argv[1], &end);
+
+	if (end == argv[1] || *end || !isfinite(factor))
+		return complain(STATUS_USAGE, "the factor '%s' is not a finite number", argv[1]);
+
+	struct comparison comparison = {0};
+	int status = read_comparison(&comparison, argv + 2);
+
+	if (status == STATUS_DONE)
+		status = print_bias(&comparison, factor);
+	free_comparison(&comparison);
 	return status;
 }

@@ -14,6 +14,7 @@ int complain(enum exit_status status, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
 
 int cmd_app(int argc, char **argv);
+int cmd_bias(int argc, char **argv);
 int cmd_distortion(int argc, char **argv);
 int cmd_knob(int argc, char **argv);
 int cmd_loss(int argc, char **argv);

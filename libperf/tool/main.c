@@ -13,6 +13,7 @@ static const struct command {
 	const char *summary;
 } commands[] = {
 	{"app", cmd_app, "check an application file and print it as shell assignments"},
+	{"bias", cmd_bias, "print the bias of an output, and its loss once scaled"},
 	{"distortion", cmd_distortion, "compare the numbers in two outputs"},
 	{"knob", cmd_knob, "check knobs and print their parts"},
 	{"loss", cmd_loss, "compare the lines of two outputs"},
