@@ -1,43 +1,18 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "base/text-file.h"
 
-#include <errno.h>
 #include <iconv.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* DATA has room for a terminator after LENGTH. */
-struct bytes {
-	char *data;
-	size_t length;
-};
+#include "base/bytes.h"
 
-static bool starts_with(const struct bytes *bytes, const char *mark)
+static bool starts_with(const struct pf_bytes *bytes, const char *mark)
 {
 	return bytes->length >= strlen(mark) && !memcmp(bytes->data, mark, strlen(mark));
 }
 
-static bool read_bytes(struct bytes *bytes, const char *path, size_t limit, struct pf_error *error)
-{
-	FILE *const stream = fopen(path, "re");
-
-	if (!stream)
-		return pf_fail(error, "%s: %s", path, strerror(errno));
-	bytes->length = fread(bytes->data, 1, limit + 1, stream);
-
-	const int fault = ferror(stream) ? errno : 0;
-
-	fclose(stream);
-	if (fault)
-		return pf_fail(error, "%s: %s", path, strerror(fault));
-	if (bytes->length > limit)
-		return pf_fail(error, "%s: the file is larger than the limit of %zu bytes", path,
-			       limit);
-	return true;
-}
-
-static bool convert_utf16(struct bytes *bytes, const char *path, struct pf_error *error)
+static bool convert_utf16(struct pf_bytes *bytes, const char *path, struct pf_error *error)
 {
 	const iconv_t converter = iconv_open("UTF-8", "UTF-16");
 
@@ -56,11 +31,11 @@ static bool convert_utf16(struct bytes *bytes, const char *path, struct pf_error
 			       path);
 	}
 	free(bytes->data);
-	*bytes = (struct bytes){converted, (size_t)(to - converted)};
+	*bytes = (struct pf_bytes){converted, (size_t)(to - converted)};
 	return true;
 }
 
-static bool make_string(struct bytes *bytes, const char *path, struct pf_error *error)
+static bool make_string(struct pf_bytes *bytes, const char *path, struct pf_error *error)
 {
 	static const char utf8_mark[] = "\xef\xbb\xbf";
 	char *const data = bytes->data;
@@ -84,16 +59,13 @@ static bool make_string(struct bytes *bytes, const char *path, struct pf_error *
 
 bool pf_text_file_read(char **text, const char *path, size_t limit, struct pf_error *error)
 {
-	struct bytes bytes = {malloc(limit + 1), 0};
-
-	if (!bytes.data)
-		return pf_out_of_memory(error);
-
-	bool done = read_bytes(&bytes, path, limit, error);
+	const char *const name = pf_input_name(path);
+	struct pf_bytes bytes;
+	bool done = pf_bytes_read(&bytes, path, limit, error);
 
 	if (done && (starts_with(&bytes, "\xff\xfe") || starts_with(&bytes, "\xfe\xff")))
-		done = convert_utf16(&bytes, path, error);
-	if (!done || !make_string(&bytes, path, error)) {
+		done = convert_utf16(&bytes, name, error);
+	if (!done || !make_string(&bytes, name, error)) {
 		free(bytes.data);
 		return false;
 	}

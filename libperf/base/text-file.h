@@ -8,7 +8,7 @@
 #include "base/error.h"
 
 /*
- * Reads PATH, of at most LIMIT bytes, into a string that the caller frees.  A
+ * Reads as pf_bytes_read() does, into a string that the caller frees.  A
  * byte-order mark is dropped, UTF-16 becomes UTF-8, and CRLF and CR become LF.
  */
 bool pf_text_file_read(char **text, const char *path, size_t limit, struct pf_error *error);
