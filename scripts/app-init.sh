@@ -87,10 +87,15 @@ run = "./program \"$INPUT\"";
 # };
 
 # Without this, the loss is the mean relative change of every number on stdout.
+# These pick out the results; each has --help, and doc/extractors.md has examples:
+#   text-numbers [--line REGEX] [--after TEXT] [--last]   from a log
+#   csv-numbers [--column NAME]                           from a table
+#   psnr, signal-loss, pnm-pixels, wav-samples            from PNM images and WAV sound
+#   file-size                                             for a compressor
 # qos = {
-# 	extract = "grep energy \"$OUTPUT\"";   # leave out times and counters
-# 	metric = "distortion";                 # or vector, overlap, bcubed, command
-# 	better = "lower";                      # then a lower number is no loss
+# 	extract = "text-numbers --after energy";   # leave out times and counters
+# 	metric = "distortion";                     # or vector, overlap, bcubed, command
+# 	better = "lower";                          # then a lower number is no loss
 # };
 EOF
 }

@@ -12,7 +12,7 @@
 
 static const char digits[] = "0123456789";
 
-static bool is_word_character(char c)
+bool pf_is_word_character(char c)
 {
 	return isalnum((unsigned char)c) || c == '_';
 }
@@ -21,7 +21,7 @@ static size_t word_length(const char *text)
 {
 	size_t length = 0;
 
-	while (is_word_character(text[length]))
+	while (pf_is_word_character(text[length]))
 		length++;
 	return length;
 }
@@ -93,23 +93,48 @@ static size_t path_length(const char *line, const char *text)
 	return strcspn(text, " \t\n");
 }
 
-static bool scan_line(struct pf_numbers *numbers, char *line, size_t size)
+/* The end of the first number from TEXT to END, or NULL. */
+static char *find_number(const char *line, char *text, const char *end, double *value)
 {
-	for (char *text = line; text < line + size;) {
+	while (text < end) {
 		size_t length = number_length(text);
 
-		if (length && !pf_numbers_append(numbers, convert(text, length)))
-			return false;
-		if (!length)
-			length = word_length(text);
+		if (length) {
+			*value = convert(text, length);
+			return text + length;
+		}
+		length = word_length(text);
 		if (!length)
 			length = path_length(line, text);
 		text += length ? length : 1;
 	}
+	return NULL;
+}
+
+char *pf_number_find(char *text, const char *end, double *value)
+{
+	return find_number(text, text, end, value);
+}
+
+size_t pf_number_parse(char *text, double *value)
+{
+	const size_t length = number_length(text);
+
+	*value = convert(text, length);
+	return length;
+}
+
+bool pf_numbers_scan(struct pf_numbers *numbers, char *line, size_t size)
+{
+	double value;
+
+	for (char *text = line; (text = find_number(line, text, line + size, &value));)
+		if (!pf_numbers_append(numbers, value))
+			return false;
 	return true;
 }
 
-static bool end_row(struct pf_numbers *numbers)
+bool pf_numbers_end_row(struct pf_numbers *numbers)
 {
 	if (numbers->count == (numbers->rows ? numbers->row_ends[numbers->rows - 1] : 0))
 		return true;
@@ -134,7 +159,7 @@ bool pf_numbers_read(struct pf_numbers *numbers, const char *path, struct pf_err
 	if (!file)
 		return pf_fail(error, "cannot read %s: %s", path, strerror(errno));
 	while (read && (size = getline(&line, &capacity, file)) >= 0)
-		read = scan_line(numbers, line, (size_t)size) && end_row(numbers);
+		read = pf_numbers_scan(numbers, line, (size_t)size) && pf_numbers_end_row(numbers);
 	if (!read || !feof(file))
 		read = pf_fail(error, "cannot read %s: %s", path, strerror(errno));
 	free(line);

@@ -7,6 +7,9 @@
 
 #include "base/error.h"
 
+/* The most that an extractor reads. */
+#define PF_MOST_OUTPUT_BYTES ((size_t)256 << 20)
+
 struct pf_numbers {
 	double *values;
 	size_t count;
@@ -22,7 +25,19 @@ struct pf_numbers {
  */
 bool pf_numbers_read(struct pf_numbers *numbers, const char *path, struct pf_error *error);
 
+/*
+ * The same reader, for a string in memory, whose Fortran exponents it respells.
+ * They append all the numbers; give the end of the first, or NULL; and give the
+ * length of the one that TEXT starts with, or 0.
+ */
+bool pf_numbers_scan(struct pf_numbers *numbers, char *line, size_t size);
+char *pf_number_find(char *text, const char *end, double *value);
+size_t pf_number_parse(char *text, double *value);
+
+bool pf_is_word_character(char c);
+
 bool pf_numbers_append(struct pf_numbers *numbers, double value);
+bool pf_numbers_end_row(struct pf_numbers *numbers); /* unless it is empty */
 void pf_numbers_free(struct pf_numbers *numbers);
 
 #endif

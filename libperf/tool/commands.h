@@ -15,15 +15,22 @@ int complain(enum exit_status status, const char *format, ...)
 
 int cmd_app(int argc, char **argv);
 int cmd_bias(int argc, char **argv);
+int cmd_csv_numbers(int argc, char **argv);
 int cmd_distortion(int argc, char **argv);
+int cmd_file_size(int argc, char **argv);
 int cmd_knob(int argc, char **argv);
 int cmd_loss(int argc, char **argv);
 int cmd_mirror(int argc, char **argv);
 int cmd_numbers(int argc, char **argv);
 int cmd_plan(int argc, char **argv);
+int cmd_pnm_pixels(int argc, char **argv);
 int cmd_profile(int argc, char **argv);
+int cmd_psnr(int argc, char **argv);
 int cmd_remove(int argc, char **argv);
 int cmd_run(int argc, char **argv);
+int cmd_signal_loss(int argc, char **argv);
 int cmd_speedup(int argc, char **argv);
+int cmd_text_numbers(int argc, char **argv);
+int cmd_wav_samples(int argc, char **argv);
 
 #endif

@@ -14,16 +14,23 @@ static const struct command {
 } commands[] = {
 	{"app", cmd_app, "check an application file and print it as shell assignments"},
 	{"bias", cmd_bias, "print the bias of an output, and its loss once scaled"},
+	{"csv-numbers", cmd_csv_numbers, "print columns of a table"},
 	{"distortion", cmd_distortion, "compare the numbers in two outputs"},
+	{"file-size", cmd_file_size, "print the sizes of files"},
 	{"knob", cmd_knob, "check knobs and print their parts"},
 	{"loss", cmd_loss, "compare the lines of two outputs"},
 	{"mirror", cmd_mirror, "make or repair a private copy of a file or tree"},
 	{"numbers", cmd_numbers, "print the numbers in an output"},
 	{"plan", cmd_plan, "read or write a plan file"},
+	{"pnm-pixels", cmd_pnm_pixels, "print the samples of PNM images"},
 	{"profile", cmd_profile, "merge and print the profiles in a directory"},
+	{"psnr", cmd_psnr, "print the PSNR of two images or sounds"},
 	{"remove", cmd_remove, "remove private copies, whatever their modes"},
 	{"run", cmd_run, "run a command under limits and print how it ended"},
+	{"signal-loss", cmd_signal_loss, "print the relative RMS error of two images or sounds"},
 	{"speedup", cmd_speedup, "turn pairs of times into a speedup and its interval"},
+	{"text-numbers", cmd_text_numbers, "print chosen numbers of a text"},
+	{"wav-samples", cmd_wav_samples, "print the samples of a WAV file"},
 };
 
 #define COMMAND_COUNT (sizeof(commands) / sizeof(commands[0]))
@@ -44,7 +51,7 @@ static int usage(FILE *stream, enum exit_status status)
 {
 	fputs("usage: perforate-tool COMMAND [ARGUMENT...]\n\n", stream);
 	for (size_t i = 0; i < COMMAND_COUNT; i++)
-		fprintf(stream, "  %-10s %s\n", commands[i].name, commands[i].summary);
+		fprintf(stream, "  %-12s %s\n", commands[i].name, commands[i].summary);
 	return (int)status;
 }
 

@@ -1,0 +1,103 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* perforate-tool pnm-pixels, wav-samples, psnr and signal-loss: pictures and sound. */
+#include <stdio.h>
+
+#include "qos/signal.h"
+#include "tool/extractor.h"
+
+struct comparison {
+	bool (*measure)(const struct pf_signal *original, const struct pf_signal *other,
+			double *result, struct pf_error *error);
+};
+
+static bool print_samples(const void *settings, char **files, struct pf_error *error)
+{
+	const unsigned *const formats = settings;
+	struct pf_signal signal;
+	const bool done = pf_signal_read(&signal, input_path(*files), *formats, error);
+	const double *samples = signal.samples.values;
+
+	for (size_t i = 0; done && i < signal.part_count; i++) {
+		const struct pf_signal_part *const part = &signal.parts[i];
+
+		for (size_t row = 0; row < part->rows; row++, samples += part->row_length)
+			print_row(samples, part->row_length);
+	}
+	pf_signal_free(&signal);
+	return done;
+}
+
+static bool compare(const void *settings, char **files, struct pf_error *error)
+{
+	const struct comparison *const comparison = settings;
+	struct pf_signal original, other = {0};
+	double result;
+	const bool done = pf_signal_read(&original, input_path(files[0]), PF_PNM | PF_WAV, error) &&
+			  pf_signal_read(&other, input_path(files[1]), PF_PNM | PF_WAV, error) &&
+			  comparison->measure(&original, &other, &result, error);
+
+	if (done)
+		printf("%.9g\n", result);
+	pf_signal_free(&original);
+	pf_signal_free(&other);
+	return done;
+}
+
+int cmd_pnm_pixels(int argc, char **argv)
+{
+	static const struct extractor pnm_pixels = {
+		.usage = "pnm-pixels [FILE]",
+		.help = "Prints the samples of the PBM, PGM or PPM images in FILE or standard "
+			"input,\n"
+			"a row for each row of pixels.\n",
+		.most_files = 1,
+		.run = print_samples,
+	};
+
+	return run_extractor(&pnm_pixels, &(unsigned){PF_PNM}, argc, argv);
+}
+
+int cmd_wav_samples(int argc, char **argv)
+{
+	static const struct extractor wav_samples = {
+		.usage = "wav-samples [FILE]",
+		.help = "Prints the samples of the WAV file in FILE or standard input: a row for "
+			"each\n"
+			"frame, with a number for each channel.  Silence is 0.\n",
+		.most_files = 1,
+		.run = print_samples,
+	};
+
+	return run_extractor(&wav_samples, &(unsigned){PF_WAV}, argc, argv);
+}
+
+int cmd_psnr(int argc, char **argv)
+{
+	static const struct extractor psnr = {
+		.usage = "psnr ORIGINAL OTHER",
+		.help = "Prints the peak signal-to-noise ratio, in decibels, of two PNM images or "
+			"two\n"
+			"WAV files.  Equal ones give 200, which is the most.  \"-\" is standard "
+			"input.\n",
+		.least_files = 2,
+		.most_files = 2,
+		.run = compare,
+	};
+
+	return run_extractor(&psnr, &(struct comparison){pf_psnr}, argc, argv);
+}
+
+int cmd_signal_loss(int argc, char **argv)
+{
+	static const struct extractor signal_loss = {
+		.usage = "signal-loss ORIGINAL OTHER",
+		.help = "Prints the RMS of the difference between two PNM images or two WAV "
+			"files,\n"
+			"over the RMS of ORIGINAL.  \"-\" is standard input.\n",
+		.least_files = 2,
+		.most_files = 2,
+		.run = compare,
+	};
+
+	return run_extractor(&signal_loss, &(struct comparison){pf_signal_loss}, argc, argv);
+}
