@@ -79,6 +79,11 @@ print_application () {
 # A run should take between 0.1 and a few seconds.
 run = "./program \"$INPUT\"";
 
+# The program's own ways to trade quality for speed, to compare with perforation.
+# alternatives = (
+# 	{ name = "coarse"; run = "./program --tolerance 1e-3 \"$INPUT\""; }
+# );
+
 # Two or more training inputs that differ as real ones do guide the search.
 # Validation inputs only test its result.
 # inputs = {

@@ -14,6 +14,7 @@ root=$(dirname "$(dirname "$(readlink -f "$0")")")
 . "$root/scripts/lib/store.sh"
 . "$root/scripts/lib/progress.sh"
 . "$root/scripts/lib/trial.sh"
+. "$root/scripts/lib/original.sh"
 . "$root/scripts/lib/timing.sh"
 
 # Of the gain that the plan records, since another machine will not repeat it exactly.
@@ -85,6 +86,8 @@ load_plan () {
 	knobs=$("$tool" plan read "$plan")
 	test -n "$bound" || bound=$("$tool" plan figure "$plan" bound)
 	test -n "$bound" || refuse "$plan has no bound; add one, or give --bound"
+	on=$("$tool" plan figure "$plan" alternative)
+	test -z "$on" || need_alternative "$on"
 	recorded=$("$tool" plan figure "$plan" speedup)
 	test -n "$least_speedup" ||
 		least_speedup=$(calculate %.4g "1 + $EXPECTED_GAIN * (${recorded:-1} - 1)")
@@ -130,7 +133,7 @@ check_entries () {
 check_loss () {
 	local trial verdict loss reason
 
-	trial=$(try_knobs final "$knobs" "$1" "$bound")
+	trial=$(judge_plan final "$knobs" "$1")
 	unpack "$trial" verdict loss _ _ reason
 	case $verdict in
 	ok) result ok "the loss$(on_input "$1") is $loss, within $bound" ;;
@@ -144,7 +147,7 @@ check_speedup () {
 	local pairs verdict reason speedup low high
 
 	say "timing the plan"
-	pairs=$(record_of measure_pairs "$inputs" final "$knobs" "$clock" "$FINAL_EFFORT")
+	pairs=$(record_of measure_pairs "$all_inputs" final "$knobs" "$clock" "$FINAL_EFFORT")
 	read -r verdict reason <"$pairs"
 	if test "$verdict" != pair
 	then
@@ -178,11 +181,12 @@ copy_inputs
 key_store
 install_compilers
 study_original
+run_as "$on"
 choose_clock
 
-tests=0 failed='' inputs="$training_inputs $validation_inputs"
+tests=0 failed=''
 check_entries
-for input in $inputs
+for input in $all_inputs
 do
 	check_loss "$input"
 done

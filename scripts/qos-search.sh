@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck shell=dash source-path=SCRIPTDIR/..
 #
-# Finds the loops that a program can do less of.  doc/search.md has the method.
+# Finds the loops that a program can do less of.  doc/method.md says how.
 
 set -eu
 
@@ -14,12 +14,22 @@ root=$(dirname "$(dirname "$(readlink -f "$0")")")
 . "$root/scripts/lib/store.sh"
 . "$root/scripts/lib/progress.sh"
 . "$root/scripts/lib/rows.sh"
+. "$root/scripts/lib/budget.sh"
 . "$root/scripts/lib/trial.sh"
+. "$root/scripts/lib/original.sh"
 . "$root/scripts/lib/timing.sh"
 . "$root/scripts/lib/memcheck.sh"
+. "$root/scripts/lib/instructions.sh"
 . "$root/scripts/lib/single.sh"
+. "$root/scripts/lib/confirm.sh"
+. "$root/scripts/lib/points.sh"
 . "$root/scripts/lib/greedy.sh"
+. "$root/scripts/lib/improve.sh"
+. "$root/scripts/lib/classic.sh"
+. "$root/scripts/lib/front.sh"
 . "$root/scripts/lib/final.sh"
+. "$root/scripts/lib/bias.sh"
+. "$root/scripts/lib/results.sh"
 . "$root/scripts/lib/report.sh"
 
 usage () {
@@ -40,9 +50,12 @@ The same command again resumes.
   --validate FILE    an input that only tests the result; repeatable
   --only NAME        search only this file, folder, function or loop; repeatable
   --exclude NAME     leave this one out; repeatable
+  --on NAME          perforate on top of this alternative of APP, or the "best"
+  --budget TIME      end within about 90s, 20m or 2h, with the best plan so far
+  --classic          the published method: one input, one strategy, one rate
   --margin FACTOR    hold training inputs to BOUND/FACTOR (from their spread)
   --jobs N           untimed trials at a time (the processors, at most 8)
-  --no-memcheck      do not check the plan under Valgrind
+  --no-memcheck      do not use Valgrind, to check memory or count instructions
 EOF
 }
 
@@ -61,6 +74,8 @@ set_option () {
 		jobs=$2
 		;;
 	--margin) margin=$(parse_factor "$1" "$2") ;;
+	--on) on=$2 ;;
+	--budget) budget=$(parse_duration "$1" "$2") ;;
 	--only) only=${only:+$only$newline}$2 ;;
 	--exclude) exclude=${exclude:+$exclude$newline}$2 ;;
 	esac
@@ -70,7 +85,7 @@ parse_arguments () {
 	local operands=0 first='' last='' option
 
 	out='' build_command='' run_command='' extract_command='' train='' validate=''
-	only='' exclude='' margin='' memcheck=yes jobs=$(default_jobs)
+	only='' exclude='' on='' budget='' classic=no margin='' memcheck=yes jobs=$(default_jobs)
 	while test $# -gt 0
 	do
 		option=${1%%=*}
@@ -82,8 +97,11 @@ parse_arguments () {
 		--no-memcheck)
 			memcheck=no
 			;;
+		--classic)
+			classic=yes
+			;;
 		--out | --build | --run | --extract | --train | --validate | --jobs | --margin | \
-		--only | --exclude)
+		--only | --exclude | --on | --budget)
 			if test "$option" = "$1"
 			then
 				set_option "$1" "${2-}"
@@ -120,8 +138,28 @@ parse_arguments () {
 	esac
 	app_extract=${extract_command:-$app_extract}
 	choose_inputs "$train" "$validate"
+	test "${on:-best}" = best || need_alternative "$on"
+	test $classic = no || app_train=${app_train%%"$newline"*}
 }
 
+search_loops () {
+	if test $classic = yes
+	then
+		! has_time || list_loops no
+		spend_share 0.5
+		screen_loops $MIN_SHARE
+		spend_share 1
+		combine_classically
+	else
+		! has_time || list_loops yes
+		spend_share 0.5
+		screen_loops $MIN_SHARE try_others
+		spend_share 1
+		combine_singles
+	fi
+}
+
+started=$(date +%s)
 parse_arguments "$@"
 enter_application
 open_store "${out:-perforate-results/$app_name}"
@@ -130,13 +168,21 @@ copy_inputs
 key_store
 install_compilers
 
+for table in loop single front input
+do
+	mkdir "$state/$table"
+done
 study_original
+reserve_closing_time
 choose_clock
-find_candidates
-screen_candidates
-time_singles
-combine_singles
+negligible_loss=$(calculate %.9g "$bound * $NEGLIGIBLE_LOSS + $noise + 1e-12")
+measure_alternatives
+enter_alternative
+search_loops
+begin_closing
+verify_front
 settle_plan
+study_bias
 
 write_results
 "$tool" remove "$work/sandboxes"

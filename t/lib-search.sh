@@ -81,6 +81,11 @@ planned_loops () {
 	"$TOOL" plan read "$1" | sed 's/^\([^:]*:[0-9]*:\).*/\1/' | sort | paste -s -d ' ' -
 }
 
+# planned_setting PLAN LOOP: "STRATEGY,RATE" and any ",extrapolate"
+planned_setting () {
+	"$TOOL" plan read "$1" | cut -f 1 | grep "^$2" | cut -d , -f 2-
+}
+
 # snapshot DIRECTORY: all that could have changed in it
 snapshot () {
 	find "$1" -printf '%p %y %m %s %T@ %l\n' | sort &&

@@ -33,6 +33,7 @@ test_expect_success 'every key reaches the scripts' '
 	app_configure=$Q./configure$Q
 	app_build=${Q}make coder$Q
 	app_run=$Q./coder "\$INPUT"$Q
+	app_alternatives=$Q$Q
 	app_prepare=$Q$Q
 	app_train=$Q$here/a
 	$here/b$Q
@@ -98,6 +99,28 @@ test_expect_success 'a value of the wrong type is refused at its own line' '
 	application_refused "app.conf:3: ${Q}source$Q must be a group" &&
 	application "packages = [" "\"aa\"," "3" "];" &&
 	application_refused "app.conf:5: ${Q}packages$Q must be a list of texts"
+'
+
+test_expect_success 'each alternative is a name and a command' '
+	application "alternatives = ({ name = \"e-0.5\"; run = \"go\\n on\"; }," \
+		"{ name = \"2\"; run = \"stop\"; });" &&
+	property_is alternatives "$(printf "%s\n" "e-0.5 go\\n on" "2 stop")"
+'
+
+test_expect_success 'a faulty alternative is refused at its own line' '
+	while IFS="|" read -r item cause
+	do
+		application "alternatives = ({ name = \"a\"; run = \"go\"; }," "$item);" &&
+		application_refused "app.conf:4: $cause" || return 1
+	done <<-EOF
+	"fast"|each of ${Q}alternatives$Q must be { name
+	{ name = "a"; run = "stop"; }|two alternatives are named ${Q}a$Q
+	{ name = "very fast"; run = "go"; }|${Q}very fast$Q cannot name an alternative
+	{ name = "-b"; run = "go"; }|$Q-b$Q cannot name an alternative
+	{ name = "b"; run = " "; }|${Q}run$Q is empty
+	{ name = "b"; }|${Q}run$Q is missing
+	{ name = "b"; rnu = "go"; }|unknown key ${Q}rnu$Q; did you mean ${Q}run$Q?
+	EOF
 '
 
 test_expect_success 'a newer format is refused before its keys are' '
@@ -198,8 +221,9 @@ test_expect_success 'init writes a file that builds and runs, and replaces none'
 		"$ROOT/scripts/perforate" init &&
 		"$TOOL" app perforate.conf | grep "^app_configure=.cmake" &&
 		: >small.in && : >dense.in && : >other.in &&
-		sed -i "s/^# \([a-z]* = {\|	\|};\)/\1/" perforate.conf &&
+		sed -i "s/^# \([a-z]* = [({]\|	\|[)}];\)/\1/" perforate.conf &&
 		"$TOOL" app perforate.conf | grep "^app_better=.lower" &&
+		"$TOOL" app perforate.conf | grep "^app_alternatives=.coarse" &&
 		cp perforate.conf before &&
 		test_expect_code 2 "$ROOT/scripts/perforate" init &&
 		test_cmp before perforate.conf

@@ -41,6 +41,7 @@ test_expect_success 'a small gain does not crowd out a large one, and the flags 
 	flags=$(grep -e -fplugin= report) &&
 	eval "\$CC -O2 $flags -o perforated \"my é/program.c\"" &&
 	is 104 "$(./perforated "my é/1.in")" &&
+	grep "swap .* in place of" report &&
 	grep "^Loss 0.0400 on the worst input" report
 '
 
@@ -64,6 +65,18 @@ test_expect_success 'a plan that fails on a validation input is cut back, and sa
 	! grep unvalidated report
 '
 
+test_expect_success 'a loop that is harmless in training and harmful in validation is left out' '
+	new_project false two-loops &&
+	echo 0 >false/calm.in &&
+	echo 50 >false/storm.in &&
+	search --out false.out --train false/calm.in --validate false/storm.in false/app.conf 0.05 \
+		>report &&
+	is 0 "$(cell false.out/single.tsv "$(loop_named second false/program.c)" qos)" &&
+	grep "Backed off from step .* a loss of 0.54 on storm.in" report &&
+	is "$(loop_named first false/program.c)" "$(planned_loops false.out/plan.conf)" &&
+	! grep "$(loop_named second false/program.c)" false.out/front/*.conf
+'
+
 test_expect_success 'training inputs that disagree leave a margin for unseen ones' '
 	new_project wide two-loops &&
 	search --out wide.out --train wide/2.in --train wide/4.in wide/app.conf 0.10 >report &&
@@ -79,7 +92,7 @@ test_expect_success 'where they disagree, losses that cancel are not trusted' '
 	echo -4 >cancel/least.in &&
 	search --out cancel.out --train cancel/less.in --train cancel/least.in cancel/app.conf 0.07 \
 		>report &&
-	grep " 0.0200 .* over-bound  *it relies on losses that cancel" report &&
+	grep "in the plan, over-bound: it relies on losses that cancel" report &&
 	is "$(loop_named first cancel/program.c)" "$(planned_loops cancel.out/plan.conf)"
 '
 

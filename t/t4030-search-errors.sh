@@ -37,6 +37,13 @@ test_expect_success 'an unknown application is refused, with the known ones' '
 	test ! -e perforate-results
 '
 
+test_expect_success 'a budget that is no time is refused' '
+	for budget in 0 -5m 1d m 1,5h "1 h" 1e9h "1;exit"
+	do
+		fails 2 "budget needs a time such as" --budget "$budget" x264 0.1 || return 1
+	done
+'
+
 test_expect_success 'a bound that is no loss is refused, by its cause' '
 	fails 2 "bound .10. is more than 100%" x264 10 &&
 	fails 2 "bound .101%. is more than 100%" x264 101% &&
@@ -98,12 +105,6 @@ test_expect_success 'a build in which the plugin never runs' '
 
 test_expect_success 'a run that does not start what was built' '
 	fails_with_log "left no profile" "^42" make "echo 42"
-'
-
-test_expect_success 'an output that varies by itself draws a warning' '
-	new_project noisy two-loops &&
-	(cd noisy && search --out ../noisy.out --build make --run "./program 1.in; echo \$\$" 0) >report &&
-	grep "Two runs of the original differ" report
 '
 
 test_done

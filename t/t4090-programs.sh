@@ -11,7 +11,7 @@ PATH=$PATH:$ROOT/conf/helpers:$ROOT/scripts/helpers
 
 command -v flac >/dev/null && test_set_prereq FLAC
 command -v cwebp >/dev/null && command -v dwebp >/dev/null && test_set_prereq WEBP
-command -v liblinear-predict >/dev/null && test_set_prereq LIBLINEAR
+command -v fasttext >/dev/null && test_set_prereq FASTTEXT
 
 # prints WORDS COMMAND...
 prints () {
@@ -129,20 +129,26 @@ test_expect_success WEBP 'webp-psnr-and-size decodes the picture' '
 	refuses . webp-psnr-and-size wide.ppm good.webp
 '
 
-test_expect_success LIBLINEAR 'held-out-accuracy tries every fifth row' '
-	for row in "1 1:1" "2 2:1" "1 1:2 2:1" "1 2:1"
+test_expect_success FASTTEXT 'held-out-accuracy tries every fifth row' '
+	for row in "cat purr" "dog bark" "dog purr" "cat purr"
 	do
-		printf "2 1:1\n2 1:1\n2 1:1\n2 1:1\n%s\n" "$row" || return 1
-	done >data &&
-	printf "%s\n" "solver_type L2R_L2LOSS_SVC_DUAL" "nr_class 2" "label 1 2" "nr_feature 2" \
-		"bias -1" w "0.5 " "-0.5 " >model &&
-	prints 75 held-out-accuracy data model &&
-	refuses_stumps held-out-accuracy data model &&
-	sed "s/^0.5/nan/" model >bad &&
-	refuses "nan.* is not a number" held-out-accuracy data bad &&
-	sed "s/^label/table/" model >bad &&
-	refuses "cannot predict" held-out-accuracy data bad &&
-	head -n 4 data >few &&
+		printf "__label__%s\n" "cat purr" "dog bark" "cat purr" "dog bark" "$row" || return 1
+	done >texts &&
+	awk "NR % 5" texts >rows &&
+	fasttext supervised -input rows -output model -thread 1 -verbose 0 -lr 1 -epoch 50 -dim 4 &&
+	prints 0.75 held-out-accuracy texts model &&
+	refuses "missing or empty" held-out-accuracy texts absent &&
+	cp model.bin bad.bin &&
+	sed \$d model.vec >bad.vec &&
+	refuses "2 vectors instead of 3" held-out-accuracy texts bad &&
+	sed "2s/ [^ ]*//" model.vec >bad.vec &&
+	refuses "line 2 has 3 numbers instead of 4" held-out-accuracy texts bad &&
+	sed "2s/ [^ ]*/ -nan/" model.vec >bad.vec &&
+	refuses "not a number" held-out-accuracy texts bad &&
+	cp model.vec bad.vec &&
+	damaged model.bin 0 >bad.bin &&
+	refuses "cannot predict: .*wrong file format" held-out-accuracy texts bad &&
+	head -n 4 texts >few &&
 	refuses "five rows" held-out-accuracy few model
 '
 

@@ -5,6 +5,7 @@
  */
 #include "plan/application.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +19,7 @@
 enum {
 	NEWEST_FORMAT = 1,
 	MOST_CORES = 1000000,
+	MOST_ALTERNATIVES = 100,
 };
 
 static const struct pf_key keys[] = {
@@ -30,6 +32,7 @@ static const struct pf_key keys[] = {
 	{"configure", PF_KEY_TEXT, false, "the command that prepares the build"},
 	{"build", PF_KEY_TEXT, true, "the command that builds the program"},
 	{"run", PF_KEY_TEXT, true, "the command that runs the program"},
+	{"alternatives", PF_KEY_LIST, false, "other ways to run it, with its own options"},
 	{"inputs", PF_KEY_GROUP, false, "what the program is run on"},
 	{"inputs.prepare", PF_KEY_TEXT, false, "the command that fetches or makes the inputs"},
 	{"inputs.train", PF_KEY_TEXTS, false, "the inputs that guide the search"},
@@ -41,6 +44,12 @@ static const struct pf_key keys[] = {
 	{"qos.weights", PF_KEY_NUMBERS, false, "how much each number counts"},
 	{"qos.better", PF_KEY_TEXTS, false, "which change of each number is no loss"},
 	{"cores", PF_KEY_INTEGER, false, "the processors that Amdahl's bound assumes"},
+	{0},
+};
+
+static const struct pf_key alternative_keys[] = {
+	{"name", PF_KEY_TEXT, true, "what tables and --on call this alternative"},
+	{"run", PF_KEY_TEXT, true, "the command that runs the program in this way"},
 	{0},
 };
 
@@ -225,6 +234,58 @@ static bool make_validate(const struct job *job)
 	return put_list(job, '\n', put_input);
 }
 
+static const char *text_in(const config_setting_t *group, const char *key)
+{
+	return config_setting_get_string(config_setting_get_member(group, key));
+}
+
+static bool check_alternative_name(const struct job *job, const config_setting_t *item)
+{
+	const char *const name = text_in(item, "name");
+	bool is_word = isalnum((unsigned char)*name);
+
+	for (const char *c = name; *c; c++)
+		is_word &= isalnum((unsigned char)*c) || strchr("-_.", *c);
+	if (!is_word)
+		return refuse(job, item,
+			      "'%s' cannot name an alternative: "
+			      "use A-Z, a-z, 0-9, and after the first of them - _ .",
+			      name);
+	for (unsigned i = 0; pf_config_item(job->setting, i) != item; i++)
+		if (!strcmp(name, text_in(pf_config_item(job->setting, i), "name")))
+			return refuse(job, item, "two alternatives are named '%s'", name);
+	return true;
+}
+
+/* As "NAME COMMAND" on one line, for the shell's printf %b. */
+static bool put_alternative(const struct job *job, const config_setting_t *item)
+{
+	if (!config_setting_is_group(item))
+		return refuse(job, item, "each of '%s' must be { name = \"...\"; run = \"...\"; }",
+			      job->key);
+	if (!pf_config_check(job->config, item, alternative_keys, job->error) ||
+	    !check_alternative_name(job, item))
+		return false;
+	if (is_blank(text_in(item, "run")))
+		return refuse(job, item, "'run' is empty");
+
+	fprintf(job->value, "%s ", text_in(item, "name"));
+	for (const char *c = text_in(item, "run"); *c; c++) {
+		if (*c == '\n' || *c == '\\')
+			fputc('\\', job->value);
+		fputc(*c == '\n' ? 'n' : *c, job->value);
+	}
+	return true;
+}
+
+static bool make_alternatives(const struct job *job)
+{
+	if (pf_config_count(job->setting) > MOST_ALTERNATIVES)
+		return refuse(job, job->setting, "'%s' may have at most %d items", job->key,
+			      MOST_ALTERNATIVES);
+	return put_list(job, '\n', put_alternative);
+}
+
 static bool make_metric(const struct job *job)
 {
 	static const char *const known[] = {"distortion", "vector", "overlap", "bcubed", "command"};
@@ -318,6 +379,7 @@ static const struct recipe {
 	{"configure", "configure", make_command},
 	{"build", "build", make_command},
 	{"run", "run", make_command},
+	{"alternatives", "alternatives", make_alternatives},
 	{"prepare", "inputs.prepare", make_command},
 	{"train", "inputs.train", make_train},
 	{"validate", "inputs.validate", make_validate},

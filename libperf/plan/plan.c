@@ -11,6 +11,7 @@
 const struct pf_key pf_plan_keys[] = {
 	{"format", PF_KEY_INTEGER, false, "the version of this file's format"},
 	{"application", PF_KEY_TEXT, false, "the program that was searched"},
+	{"alternative", PF_KEY_TEXT, false, "how it was run, if not by its 'run' command"},
 	{"bound", PF_KEY_NUMBER, false, "the most loss that the search allowed"},
 	{"loss", PF_KEY_NUMBER, false, "the loss measured with this plan"},
 	{"speedup", PF_KEY_NUMBER, false, "the plain build's time over this plan's"},
@@ -106,7 +107,7 @@ bool pf_plan_read(struct pf_plan *plan, const char *path, struct pf_error *error
 	return done;
 }
 
-bool pf_plan_read_figure(double *figure, const char *path, const char *key, struct pf_error *error)
+bool pf_plan_print_figure(FILE *stream, const char *path, const char *key, struct pf_error *error)
 {
 	struct pf_config config;
 
@@ -115,7 +116,10 @@ bool pf_plan_read_figure(double *figure, const char *path, const char *key, stru
 
 	const config_setting_t *const setting = config_lookup(&config.tree, key);
 
-	*figure = setting ? pf_config_number(setting) : NAN;
+	if (setting && config_setting_type(setting) == CONFIG_TYPE_STRING)
+		fprintf(stream, "%s\n", config_setting_get_string(setting));
+	else if (setting && isfinite(pf_config_number(setting)))
+		fprintf(stream, "%.9g\n", pf_config_number(setting));
 	pf_config_free(&config);
 	return true;
 }

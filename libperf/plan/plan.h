@@ -3,6 +3,8 @@
 #ifndef PERFORATE_PLAN_PLAN_H
 #define PERFORATE_PLAN_PLAN_H
 
+#include <stdio.h>
+
 #include "base/error.h"
 #include "runtime/knob.h"
 
@@ -21,7 +23,7 @@ struct pf_plan {
 bool pf_plan_read(struct pf_plan *plan, const char *path, struct pf_error *error);
 void pf_plan_free(struct pf_plan *plan);
 
-/* Reads a recorded number, such as "bound"; NaN if the plan has none. */
-bool pf_plan_read_figure(double *figure, const char *path, const char *key, struct pf_error *error);
+/* Prints a recorded number or text, such as "bound", as a line; nothing if the plan has none. */
+bool pf_plan_print_figure(FILE *stream, const char *path, const char *key, struct pf_error *error);
 
 #endif

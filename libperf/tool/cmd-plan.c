@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Turns lines of KNOB<TAB>SHAPE into a plan file, and back. */
 #include <errno.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -65,12 +64,9 @@ static int read_plan(const char *path)
 static int print_figure(const char *path, const char *key)
 {
 	struct pf_error error;
-	double figure;
 
-	if (!pf_plan_read_figure(&figure, path, key, &error))
+	if (!pf_plan_print_figure(stdout, path, key, &error))
 		return complain(STATUS_USAGE, "%s", error.message);
-	if (isfinite(figure))
-		printf("%.9g\n", figure);
 	return STATUS_DONE;
 }
 

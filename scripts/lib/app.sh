@@ -49,7 +49,7 @@ describe_current_directory () {
 	app_run=$2
 	app_configure='' app_prepare='' app_train='' app_validate='' app_extract=''
 	app_metric=distortion app_compare='' app_weights='' app_better=''
-	app_cores='' app_packages=''
+	app_cores='' app_packages='' app_alternatives=''
 }
 
 # absolute_input PATH, from the command line
@@ -100,7 +100,7 @@ relocate_commands () {
 	while IFS= read -r path
 	do
 		test -n "$path" || continue
-		for variable in app_configure app_build app_run app_extract app_compare
+		for variable in app_configure app_build app_run app_extract app_compare app_alternatives
 		do
 			eval "command=\$$variable"
 			command=$(printf '%s\n' "$command" | FROM=$path TO=. run_awk relocate)
@@ -115,9 +115,41 @@ relocate_commands () {
 enter_application () {
 	need_packages
 	relocate_commands
+	original_run=$app_run variant=''
 	APP_DIR=$app_dir
 	PATH=$PATH:$app_dir:$root/conf/helpers:$root/scripts/helpers
 	export APP_DIR PATH
+}
+
+alternative_names () {
+	printf '%s\n' "$app_alternatives" | cut -d ' ' -f 1 | paste -s -d ' ' -
+}
+
+# has_alternative NAME
+has_alternative () {
+	printf '%s\n' "$app_alternatives" | cut -d ' ' -f 1 | grep -qxF -e "$1"
+}
+
+# need_alternative NAME
+need_alternative () {
+	has_alternative "$1" || refuse "$app_name has no alternative '$1';" \
+		"it has: $(alternative_names | grep . || echo none)"
+}
+
+# run_as [ALTERNATIVE]: sets $app_run, and $variant, which keeps its records apart
+run_as () {
+	app_run=$original_run variant=''
+	test -n "${1-}" || return 0
+	app_run=$(printf %b "$(printf '%s\n' "$app_alternatives" |
+		awk -v name="$1" '$1 "" == name { print substr($0, length(name) + 2) }')")
+	variant=$(digest_command "$app_run")
+}
+
+# as_original COMMAND...: whichever alternative is in force
+as_original () {
+	local app_run="$original_run" variant=''
+
+	"$@"
 }
 
 # named_files COMMAND: the files beyond our copies that it names, such as scripts and data
@@ -222,8 +254,8 @@ copy_numbered () {
 	EOF
 }
 
-# Numbers the inputs, and lists the numbers in $training_inputs and $validation_inputs.
-# A program that takes no input has one without a name.
+# Numbers the inputs, and lists the numbers in $training_inputs and $validation_inputs,
+# and both in $all_inputs.  A program that takes no input has one without a name.
 copy_inputs () {
 	"$tool" remove "$work/inputs"
 	mkdir "$work/inputs"
@@ -231,6 +263,7 @@ copy_inputs () {
 	validation_inputs=''
 	test -z "$app_validate" ||
 		validation_inputs=$(copy_numbered $((${training_inputs##* } + 1)) "$app_validate")
+	all_inputs=$training_inputs$validation_inputs
 }
 
 # input_name NUMBER

@@ -71,8 +71,9 @@ run_build_command () {
 }
 
 build_from_scratch () {
-	local tree="$work/builds/$1"
+	local tree="$work/builds/$1" began
 
+	began=$(date +%s)
 	say "building $app_name ($1)"
 	"$tool" remove "$tree" "$tree.arguments" "$tree.tally" "$tree.profiles" \
 		"$logs/build-$1.log"
@@ -83,6 +84,7 @@ build_from_scratch () {
 	run_build_command "$1" "the build" "$app_build"
 	test -s "$tree.arguments" || die_with_log "$logs/build-$1.log" \
 		"the plugin never ran: the build compiled nothing with GCC, or hid COMPILER_PATH from it"
+	echo $(($(date +%s) - began)) >"$tree.seconds"
 }
 
 # rebuild_units KIND UNITS
@@ -106,13 +108,18 @@ compiled_all () {
 		grep -qvxF -e "$(sed 's,.*/,,' "$work/builds/$1.arguments" | sort -u)"
 }
 
-# need_build KIND [KNOBS]
-need_build () {
-	local kind="$1" knobs="${2-}" tree="$work/builds/$1" units=''
+# is_built KIND KNOBS
+is_built () {
+	test -f "$work/builds/$1.knobs" && test "$(cat "$work/builds/$1.knobs")" = "$2"
+}
+
+# update_build KIND KNOBS
+update_build () {
+	local kind="$1" knobs="$2" tree="$work/builds/$1" units=''
 
 	if test -f "$tree.knobs"
 	then
-		test "$(cat "$tree.knobs")" != "$knobs" || return 0
+		! is_built "$kind" "$knobs" || return 0
 		test "$kind" != apply || units=$(printf '%s\n' "$knobs" | sort - "$tree.knobs" |
 			uniq -u | cut -f 3 | tr '|' '\n' | sort -u)
 		rm "$tree.knobs"
@@ -126,4 +133,13 @@ need_build () {
 	fi
 	printf '%s\n' "$knobs" >"$tree.knobs.partial"
 	mv "$tree.knobs.partial" "$tree.knobs"
+}
+
+# need_build KIND [KNOBS]: workers that need the same build wait for the first of them
+need_build () {
+	! is_built "$1" "${2-}" || return 0
+	(
+		flock 7
+		update_build "$1" "${2-}"
+	) 7>"$work/builds/$1.lock"
 }

@@ -1,17 +1,22 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 #
-# Reads a count profile as TSV, and writes a row (see rows.sh) into the current
-# directory for each loop with at least min_share of the executed statements.
+# Reads a time profile and then a count profile, as TSV.  Writes a row (see rows.sh)
+# into the current directory for each loop with at least min_share, the largest first.
 #
-# The loops that one macro or template generates are one candidate, named without
-# a function: each may be small where together they are large.  That needs them
-# all to be alike to the plugin, and selected; otherwise each stands alone.
+# The loops that one macro or template generates also get a row together, named without
+# a function: each may be small where together they are large.  That needs them all to
+# be alike to the plugin, and selected.  The row of each is then marked as a part.
 
 BEGIN {
 	FS = "\t"
 
 	# What deciding whether to skip an iteration costs a loop without the fast rewrite.
 	GUARD_STATEMENTS = 4
+
+	# A call of a library counts as one statement, however long it takes.  Shares
+	# of time do not repeat, so they overrule the count only where it is far off.
+	MIN_TIME_SHARE = 0.05
+	MIN_UNDERCOUNT = 3
 }
 
 function get(name) {
@@ -34,11 +39,16 @@ function add(name) {
 		routine[name] = get("function")
 	}
 	members[name]++
-	share[name] += get("coverage")
+	executed[name] += get("statements")
 	units[name] = merge(units[name], get("units"), "|")
 	notes[name] = merge(notes[name], get("notes"), ",")
+	time_share[name] += timed[get("loop")]
+	iterations[name] += get("iterations")
+	entries[name] += get("entries")
 	if (get("notes") !~ /strided/)
-		guarded[name] += get("iterations")
+		unstrided[name] = 1
+	if (get("notes") !~ /counted/)
+		uncounted[name] = 1
 	if (get("eligible") != "yes")
 		refusal[name] = get("reason")
 	if (get("shape") != shape[name])
@@ -46,15 +56,30 @@ function add(name) {
 }
 
 function is_group(name) {
-	return members[name] > 1 && !(name in refusal) && !(name in unlike)
+	return groups == "yes" && members[name] > 1 && !(name in refusal) && !(name in unlike)
+}
+
+function at_most_1(number) {
+	return number > 1 ? 1 : number
+}
+
+function cost_of(name,    time) {
+	time = at_most_1(time_share[name])
+	return time >= MIN_TIME_SHARE && time >= MIN_UNDERCOUNT * share[name] ? time : share[name]
 }
 
 function write_row(name, file) {
 	print "loop=" name >file
 	print "position=" place[name] >file
 	print "function=" routine[name] (members[name] > 1 ? " +" members[name] - 1 : "") >file
-	printf "share=%.4f\n", (share[name] > 1 ? 1 : share[name]) >file
-	printf "guard=%.6f\n", GUARD_STATEMENTS * guarded[name] / statements >file
+	print "part=" (name != place[name] && is_group(place[name]) ? "yes" : "no") >file
+	printf "share=%.4f\n", at_most_1(share[name]) >file
+	printf "cost=%.6f\n", at_most_1(cost[name]) >file
+	printf "weight=%.6g\n", cost[name] / share[name] >file
+	printf "guard=%.6f\n", GUARD_STATEMENTS * iterations[name] / statements >file
+	printf "trips=%s\n", entries[name] ? sprintf("%.0f", iterations[name] / entries[name]) : "" >file
+	print "strided=" (name in unstrided ? "no" : "yes") >file
+	print "counted=" (name in uncounted ? "no" : "yes") >file
 	print "shape=" shape[name] >file
 	print "units=" units[name] >file
 	print "notes=" notes[name] >file
@@ -64,15 +89,21 @@ function write_row(name, file) {
 }
 
 function comes_before(a, b) {
-	return share[a] != share[b] ? share[a] > share[b] : a < b
+	return cost[a] != cost[b] ? cost[a] > cost[b] : a < b
 }
 
 /^# statements: / { statements = substr($0, 15) + 0 }
 /^# / && NF == 1 { next }
 
-!columns {
-	for (columns = 1; columns <= NF; columns++)
-		column[$columns] = columns
+$1 == "loop" {
+	profiles++
+	for (i = 1; i <= NF; i++)
+		column[$i] = i
+	next
+}
+
+profiles == 1 {
+	timed[get("loop")] += get("coverage")
 	next
 }
 
@@ -90,7 +121,9 @@ function comes_before(a, b) {
 
 END {
 	for (name in members) {
-		if (share[name] < min_share + 0 || (name == place[name]) != is_group(place[name]))
+		share[name] = statements ? executed[name] / statements : 0
+		cost[name] = cost_of(name)
+		if (!share[name] || cost[name] < min_share + 0 || (name == place[name] && !is_group(name)))
 			continue
 		for (i = ++count; i > 1 && comes_before(name, ranked[i - 1]); i--)
 			ranked[i] = ranked[i - 1]

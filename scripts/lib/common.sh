@@ -57,6 +57,9 @@ find_programs () {
 	folder=$(cd -- "$folder" && pwd -P)
 	plugin=$folder/perforate.so
 	tool=$folder/perforate-tool
+
+	# The extractors look again, from another directory.
+	test -z "${PERFORATE_BUILD-}" || PERFORATE_BUILD=$folder
 }
 
 # need_count OPTION VALUE
@@ -124,6 +127,11 @@ holds () {
 
 calculate () {
 	awk "BEGIN { printf \"$1\\n\", ($2) }"
+}
+
+# count_of NUMBER NOUN
+count_of () {
+	echo "$1 $2$(test "$1" = 1 || echo s)"
 }
 
 # run_awk NAME [ARGUMENT...]: runs lib/NAME.awk

@@ -1,67 +1,76 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
 #
-# The plan is the last step that holds on every input, those it was never tuned
-# on included.  Its figures come from a build from scratch and from fresh runs,
-# so that having been chosen does not flatter them.
+# The plan is the best point of the front.  Its figures come from a build from scratch
+# and from fresh runs, so that having been chosen does not flatter them.
 
-# The checks take STEP KNOBS, and give the step a verdict if it fails.
+# The first was expected to be the fastest, and yields only to one that clearly is.
+best_plan () {
+	print_rows 'row training_times' "$(verified_plans)" | awk '
+		NR == 2 || (NR > 2 && $3 > high) {
+			best = $1
+			high = $4 + 0
+		}
+		END { print best }'
+}
 
-# check_inputs STEP KIND KNOBS INPUTS
-check_inputs () {
-	local input result verdict loss least estimate reason
+input_row () {
+	printf 'input/%05d\n' "$1"
+}
 
-	for input in $4
+# The checks take ROW KNOBS, and give the row a verdict if it fails.
+
+check_final_build () {
+	check_inputs "$1" final "$2"
+}
+
+memcheck_input () {
+	check_memory "$knobs" "$1" full >/dev/null
+}
+
+check_final_memory () {
+	local knobs="$2" input result
+
+	may_use_valgrind && has_time || return 0
+	say "checking the plan's use of memory on every input"
+	# shellcheck disable=SC2086 # a list of numbers
+	in_parallel memcheck_input $all_inputs
+	for input in $all_inputs
 	do
-		result=$(try_knobs "$2" "$3" "$input" "$bound")
-		unpack "$result" verdict loss least estimate reason
-		set_fields "input/$(printf %05d "$input")" qos="$loss"
-		test "$verdict" != ok || continue
-		test "$verdict" != over-bound || reason="a loss of $loss$(on_input "$input")"
-		set_fields "$1" verdict="$verdict" reason="$reason"
-		return
+		result=$(check_memory "$knobs" "$input" full)
+		test "$result" = ok ||
+			set_fields "$1" verdict="${result%% *}" reason="${result#* }$(on_input "$input")"
 	done
 }
 
-check_validation_inputs () {
-	check_inputs "$1" apply "$2" "$validation_inputs"
-}
-
-check_final_build () {
-	check_inputs "$1" final "$2" "$training_inputs $validation_inputs"
-}
-
-# note_times ROW PAIRS_FILE [INPUT]
-note_times () {
-	local figures speedup low high
-
-	figures=$(speedup_of "$2" wall "${3-}")
-	unpack "$figures" speedup low high
-	set_fields "$1" speedup="$speedup" speedup_low="$low" speedup_high="$high" \
-		pairs="$(grep -c "^pair ${3:+$3 }" "$2")"
-}
-
 check_final_time () {
-	local inputs="$training_inputs $validation_inputs" pairs verdict reason speedup low high input
+	local effort="$FINAL_EFFORT" pairs verdict reason low wall_low input
 
 	say "timing the plan in fresh runs"
-	pairs=$(record_of measure_pairs "$inputs" final "$2" wall "$FINAL_EFFORT")
+	test -z "$budget" || test "$(seconds_left)" -gt 120 || effort=$HURRIED_EFFORT
+	pairs=$(record_of measure_pairs "$all_inputs" final "$2" wall "$effort")
 	read -r verdict reason <"$pairs"
 	if test "$verdict" != pair
 	then
 		set_fields "$1" verdict="$verdict" reason="$reason"
 		return
 	fi
-	unpack "$(speedup_of "$pairs" "$clock")" speedup low high
-	if holds "$low <= 1"
+	remark_on_load "$pairs"
+	unpack "$(speedup_of "$pairs" "$clock")" _ low _
+	unpack "$(speedup_of "$pairs" wall)" _ wall_low _
+	if holds "$low <= 1 || $wall_low <= 1"
 	then
 		set_fields "$1" verdict=no-gain reason="not measurably faster in fresh runs"
 		return
 	fi
-	note_times plan "$pairs"
-	for input in $inputs
+
+	note_speedup plan "$pairs"
+	test -n "$on" || note_speedup "$1" "$pairs"
+	test -z "$validation_inputs" || note_speedup validation "$pairs" "$validation_inputs"
+	for input in $all_inputs
 	do
-		note_times "input/$(printf %05d "$input")" "$pairs" "$input"
+		note_speedup "$(input_row "$input")" "$pairs" "$input"
+		set_fields "$(input_row "$input")" pairs="$(grep -c "^pair $input " "$pairs")"
 	done
 }
 
@@ -71,41 +80,81 @@ list_inputs () {
 
 	for input in $2
 	do
-		set_fields "input/$(printf %05d "$input")" input="$(input_name "$input")" role="$1" \
+		set_fields "$(input_row "$input")" input="$(input_name "$input")" role="$1" \
 			qos=0 speedup=1 speedup_low=1 speedup_high=1 pairs=0
+	done
+}
+
+# adopt ROW: of the front
+adopt () {
+	local input
+
+	set_fields "$1" chosen=yes
+	set_fields plan members="$(field "$1" members)" qos="$(field "$1" qos)" front="$1"
+	for input in $all_inputs
+	do
+		set_fields "$(input_row "$input")" qos="$(field "$1" "qos_$input")"
+	done
+}
+
+# The steps that led to a point of the front get its measured figures, or its failure.
+annotate_steps () {
+	local row step speedup low high
+
+	for row in $(rows_of front)
+	do
+		test "$(field "$row" kind)" != alternative || continue
+		step=$(field "$(field "$row" point)" step)
+		test "$step" != - || continue
+		step=$(printf 'step/%05d' "$step")
+		if ! all_ok "$row"
+		then
+			set_fields "$step" verdict="$(field "$row" verdict)" reason="$(field "$row" reason)"
+		elif test -z "$on"
+		then
+			unpack "$(field "$row" training_times)" speedup low high
+			set_fields "$step" cumulative_speedup="$speedup" cumulative_low="$low" \
+				cumulative_high="$high" cumulative_basis=measured
+		fi
+	done
+}
+
+# give_up_from ROW: the plans after it promise even less, and each try is a chance to be lucky
+give_up_from () {
+	local row
+
+	for row in $(verified_plans)
+	do
+		set_fields "$row" kind=failed verdict=no-gain reason="$(field "$1" reason)"
 	done
 }
 
 # Fills the row "plan" and the table "input".
 settle_plan () {
-	local step knobs check
+	local row knobs check
 
-	mkdir "$state/input"
-	while step=$(last_step) && test "$step" != original
+	list_inputs training "$training_inputs"
+	list_inputs validation "$validation_inputs"
+	set_fields plan members= qos=0 speedup=1 speedup_low=1 speedup_high=1
+	test -z "$on" || adopt "$(print_table front 'row alternative' | awk -v on="$on" '
+		$2 "" == on { print $1; exit }')"
+	while row=$(best_plan) && test -n "$row"
 	do
-		say "checking the plan of step $(field "$step" step) on every input"
-		knobs=$(knobs_of "$(field "$step" members)")
-		list_inputs training "$training_inputs"
-		list_inputs validation "$validation_inputs"
-		for check in check_validation_inputs check_final_build check_final_time
+		knobs=$(knobs_at "$row")
+		for check in check_final_build check_final_memory check_final_time
 		do
-			"$check" "$step" "$knobs"
-			test "$(field "$step" verdict)" = ok || break
+			"$check" "$row" "$knobs"
+			all_ok "$row" || break
 		done
-		test "$(field "$step" verdict)" != ok || break
-		remark "Backed off from step $(field "$step" step), which failed the final check" \
-			"($(field "$step" verdict): $(field "$step" reason))."
+		if all_ok "$row"
+		then
+			adopt "$row"
+			break
+		fi
+		back_off "$row"
+		test "$(field "$row" verdict)" != no-gain || give_up_from "$row"
 	done
-
-	set_fields plan members="$(field "$step" members)"
-	if test "$step" = original
-	then
-		list_inputs training "$training_inputs"
-		list_inputs validation "$validation_inputs"
-		set_fields plan speedup=1 speedup_low=1 speedup_high=1
-	elif holds "$(field plan speedup_high) > 1.1 * $(field plan speedup)"
-	then
+	annotate_steps
+	holds "$(field plan speedup_high) <= 1.1 * $(field plan speedup)" ||
 		remark "The times vary so much that the speedup is uncertain; is the machine busy?"
-	fi
-	set_fields plan qos="$(print_table input qos | sed 1d | sort -g | tail -n 1)"
 }

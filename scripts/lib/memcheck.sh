@@ -5,12 +5,29 @@
 # strength of whatever the buffer held before; the next build then differs.
 # Valgrind's memcheck finds that.
 
-# A perforated loop is a hot one, so its errors come early.  The original gets
-# longer, to reach every error of its own that a faster program might.
-MEMCHECK_SECONDS=30
+# How long a check may take, as "LEAST_SECONDS TIMES_A_RUN MOST_SECONDS".  A perforated loop
+# is a hot one, so its errors come early.  The original gets longer, to reach every
+# error of its own that a faster program might.
+BRIEF_MEMCHECK='10 20 60'
+FULL_MEMCHECK='30 100 150'
 MEMCHECK_ORIGINAL_SECONDS=300
 
 MEMCHECK_MARK=perforate-memory-error
+
+may_use_valgrind () {
+	test "$memcheck" = yes && command -v valgrind >/dev/null
+}
+
+# memcheck_seconds INPUT brief|full
+memcheck_seconds () {
+	local effort="$FULL_MEMCHECK" seconds
+
+	test "$2" = full || effort=$BRIEF_MEMCHECK
+	seconds=$(plain_cpu_seconds "$1")
+	echo "$effort" | awk -v run="$seconds" '{
+		printf "%d\n", ($2 * run < $1 ? $1 : $2 * run > $3 ? $3 : $2 * run)
+	}'
+}
 
 # run_memcheck KIND INPUT SECONDS [OPTION...]: prints how it ended
 run_memcheck () {
@@ -44,12 +61,13 @@ measure_suppressions () {
 	memcheck_log plain | sed -n '/^{$/,/^}$/p' | sed "s,^\( *obj:\).*/,\1*/,"
 }
 
-# measure_memcheck INPUT KNOBS: prints "ok", "memory-error REASON" or "unchecked REASON"
+# measure_memcheck INPUT KNOBS EFFORT: prints "ok", "memory-error REASON" or "unchecked REASON"
 measure_memcheck () {
-	local input="$1" suppressions result error
+	local input="$1" seconds suppressions result error
 
+	seconds=$(memcheck_seconds "$1" "$3")
 	need_build apply "$2"
-	set -- apply "$input" $MEMCHECK_SECONDS --exit-on-first-error=yes --error-exitcode=1
+	set -- apply "$input" "$seconds" --exit-on-first-error=yes --error-exitcode=1
 	result=$(run_memcheck "$@")
 	error=$(first_memory_error apply)
 
@@ -75,11 +93,10 @@ measure_memcheck () {
 	fi
 }
 
-# check_memory KNOBS: prints "ok" or "memory-error REASON"
+# check_memory KNOBS INPUT brief|full: prints "ok" or "memory-error REASON"
 check_memory () {
-	local input rest result=ok
+	local result=ok
 
-	unpack "$training_inputs" input rest
 	if test "$memcheck" = no
 	then
 		remark "The plan was not checked for memory errors, as --no-memcheck asked."
@@ -87,7 +104,7 @@ check_memory () {
 	then
 		remark "The plan was not checked for memory errors: Valgrind is not installed."
 	else
-		result=$(recall measure_memcheck "$input" "$1")
+		result=$(recall measure_memcheck "$2" "$1" "$3")
 	fi
 	case $result in
 	unchecked*)

@@ -63,6 +63,7 @@ run_worker () {
 in_parallel () {
 	local claims="$state/claims" slot=0 workers='' worker failed=''
 
+	test $# != 2 || { "$@"; return; }
 	"$tool" remove "$claims"
 	mkdir "$claims"
 	while test $slot -lt "$jobs" && test $slot -lt $(($# - 1))

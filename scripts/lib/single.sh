@@ -1,195 +1,241 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
 #
-# Each candidate alone: its loss and an estimate of its gain from the switch
-# build, then real times for the most promising.
+# Each candidate alone, in the switch build: its loss and an estimate of its gain.
+#
+# A single is one trial, in the row single/LOOP-LADDER-RUNG.  A ladder is a strategy,
+# with or without extrapolation, and its rungs are the rates.  Of its figures,
+# "count" is the speedup by executed statements, "estimate" allows for what those
+# miss, and "gain" is our best belief, which confirm.sh improves.
 
 MIN_SHARE=0.01
 
-# A loop that does well at one rate is tried at the next.
-HIGHER_RATES='3/4'
+# Of the least share: what a trial, or a step up a ladder, must save to be worth trying.
+MIN_SAVING=0.3
 
-# The least speedups by the count of statements: to be a gain at all, to earn a
-# higher rate, and to stand out from the noise of a clock.
-MIN_ESTIMATE=1.005
-MIN_ESTIMATE_TO_RAISE=1.01
-MIN_ESTIMATE_TO_TIME=1.03
+# Of one macro's loops, a larger one is also tried by itself.
+PART_SHARES=2
 
-# Each costs a rebuild and a dozen runs.
-MAX_TIMED_SINGLES=12
+STRATEGIES='modulo truncate-end truncate-start random'
+HIGHER_RATES='3/4 7/8 15/16'
+LOWER_RATE=1/4
+
+# How many of a loop's ladders, the best at 1/2, are tried at other rates.
+CLIMBED_LADDERS=2
+
+# profile_by KIND
+profile_by () {
+	collect_profiles "$1"
+	"$tool" profile --format tsv --all --variants --root "$work/builds/$1" "$work/profiles"
+}
 
 measure_profile () {
-	collect_profiles count
-	"$tool" profile --format tsv --all --variants --root "$work/builds/count" "$work/profiles"
+	profile_by count
 }
 
-find_candidates () {
-	local profile
-
-	profile=$(record_of measure_profile "$training_inputs")
-	mkdir "$state/candidate" "$state/single"
-	ONLY=$only EXCLUDE=$exclude run_awk select <"$profile" >"$state/selected"
-	(cd "$state/candidate" && run_awk candidates min_share=$MIN_SHARE) <"$state/selected"
+measure_times () {
+	profile_by profile
 }
 
-# new_single CANDIDATE ROW RATE EXTRAPOLATE
-new_single () {
-	local setting="modulo,$3"
+# list_loops GROUPS: fills the table "loop", down to those that a second look may want
+list_loops () {
+	local counts times
 
-	test "$4" = no || setting=$setting,extrapolate
-	cp "$state/$1" "$state/$2"
-	set_fields "$2" knob="$(field "$1" loop),$setting" setting="$setting" \
-		strategy=modulo rate="$3" extrapolate="$4"
+	counts=$(record_of measure_profile "$training_inputs")
+	ONLY=$only EXCLUDE=$exclude run_awk select <"$counts" >"$state/selected"
+	times=$(record_of measure_times "$training_inputs")
+	cat "$times" "$state/selected" |
+		(cd "$state/loop" && run_awk candidates min_share=0.0002 groups="$1")
 }
 
-# screen_single ROW
-screen_single () {
-	local result verdict loss least estimate reason
+# single_row LOOP STRATEGY RATE EXTRAPOLATE: named so that modulo at 1/2 comes first
+single_row () {
+	local ladder=0 rung=0 word
 
-	result=$(try_knobs switch "$(knobs_of "$1")" "$training_inputs" "$bound")
-	unpack "$result" verdict loss least estimate reason
-	set_fields "$1" verdict="$verdict" qos="$loss" least_qos="$least" reason="$reason"
-	test "$estimate" != - || return 0
-
-	estimate=$(calculate %.4f "1 / (1 / $estimate + $(field "$1" guard))")
-	set_fields "$1" estimate="$estimate" speedup="$estimate" basis=estimate
-	if test "$verdict" = ok && holds "$estimate < $MIN_ESTIMATE"
-	then
-		set_fields "$1" verdict=no-gain reason="it saves too few statements"
-	fi
-}
-
-# is_acceptable ROW: whatever it gains
-is_acceptable () {
-	case $(field "$1" verdict) in
-	ok | no-gain) test "$(field "$1" estimate)" != - ;;
-	*) false ;;
-	esac
-}
-
-# screen_rates CANDIDATE EXTRAPOLATE: at 1/2, and then higher while that pays.
-# Extrapolation goes higher only if it lessened the loss.
-screen_rates () {
-	local prefix="single/${1#*/}-$2" rung=0 before=1 rate row
-
-	for rate in 1/2 $HIGHER_RATES
+	for word in $STRATEGIES
 	do
-		rung=$((rung + 1))
-		row=$prefix-$rung
-		new_single "$1" "$row" "$rate" "$2"
-		screen_single "$row"
-		is_acceptable "$row" || return 0
-		test "$row" != "$prefix-1" || test "$2" = no ||
-			holds "$(field "$row" qos) < $(field "${prefix%-*}-no-1" qos)" || return 0
-		holds "$(field "$row" estimate) >= $before * $MIN_ESTIMATE_TO_RAISE" || return 0
-		before=$(field "$row" estimate)
+		test "$word" != "$2" || break
+		ladder=$((ladder + 2))
 	done
+	test "$4" = no || ladder=$((ladder + 1))
+	for word in 1/2 $HIGHER_RATES
+	do
+		test "$word" != "$3" || break
+		rung=$((rung + 1))
+	done
+	echo "single/$1-$ladder-$rung"
+}
+
+# new_single LOOP STRATEGY RATE EXTRAPOLATE: prints the row
+new_single () {
+	local row setting="$2,$3"
+
+	row=$(single_row "$@")
+	test "$4" = no || setting=$setting,extrapolate
+	cp "$state/loop/$1" "$state/$row"
+	set_fields "$row" knob="$(field "$row" loop),$setting" setting="$setting" \
+		strategy="$2" rate="$3" extrapolate="$4"
+	echo "$row"
+}
+
+# screen_single LOOP STRATEGY RATE EXTRAPOLATE
+screen_single () {
+	local row result verdict loss least count reason
+
+	row=$(new_single "$@")
+	result=$(try_knobs switch "$(knobs_of "$row")" "$training_inputs" "$bound")
+	unpack "$result" verdict loss least count reason
+	set_fields "$row" verdict="$verdict" qos="$loss" least_qos="$least" count="$count" \
+		reason="$reason"
+	test "$loss" != - || return 0
+	result=$(print_rows 'verdict count weight cost guard strided strategy rate' "$row" |
+		run_awk estimate least="$min_saving")
+	set_fields "$row" "$result"
+}
+
+# has_loss ROW: the program ran, and its output could be judged
+has_loss () {
+	test "$(field "$1" qos)" != -
 }
 
 # Scaling a sum can only mend a loss, and only where there is a sum.
 may_extrapolate () {
-	case $(field "$1" notes)/$(field "$1" verdict) in
-	*sums*/ok | *sums*/over-bound) holds "$(field "$1" qos) > $bound / 100" ;;
+	case $(field "$1" notes) in
+	*sums*) has_loss "$1" && holds "$(field "$1" qos) > $bound / 100" ;;
 	*) false ;;
 	esac
 }
 
-# screen_candidate NUMBER
-screen_candidate () {
-	local candidate="candidate/$1" first="single/$1-no-1" refusal
+# screen_strategies LOOP: at 1/2.  Whatever breaks under modulo breaks under random,
+# and extrapolation that mends nothing under one strategy is not tried again.
+screen_strategies () {
+	local first="single/$1-0-0" extrapolate=yes strategy row scaled
 
-	refusal=$(field "$candidate" refusal)
-	if test "$refusal" != -
-	then
-		new_single "$candidate" "$first" 1/2 no
-		set_fields "$first" verdict=refused reason="$refusal"
-	else
-		screen_rates "$candidate" no
-		if may_extrapolate "$first"
+	for strategy in $STRATEGIES
+	do
+		case $strategy in
+		truncate-*) test "$(field "$first" counted)" = yes || continue ;;
+		random) has_loss "$first" || continue ;;
+		esac
+		row=$(single_row "$1" "$strategy" 1/2 no)
+		test "$row" = "$first" || screen_single "$1" "$strategy" 1/2 no
+		if test $extrapolate = yes && may_extrapolate "$row"
 		then
-			screen_rates "$candidate" yes
+			screen_single "$1" "$strategy" 1/2 yes
+			scaled=$(single_row "$1" "$strategy" 1/2 yes)
+			has_loss "$scaled" && holds "$(field "$scaled" qos) < $(field "$row" qos)" ||
+				extrapolate=no
 		fi
-	fi
-	finish_item "$(describe_row "$first")"
+	done
 }
 
-screen_candidates () {
-	local input
+# climb_ladder LOOP STRATEGY EXTRAPOLATE: down if 1/2 is costly, and up while that pays
+climb_ladder () {
+	local row rate
 
-	# shellcheck disable=SC2046 # the names of rows are ours
-	set -- $(rows_of candidate | cut -d / -f 2)
-	say "loops with 1% or more of the executed statements: $#"
-	test $# -gt 0 || return 0
+	row=$(single_row "$1" "$2" 1/2 "$3")
+	holds "$(field "$row" qos) < $bound / 5" || screen_single "$1" "$2" $LOWER_RATE "$3"
+	for rate in $HIGHER_RATES
+	do
+		has_loss "$row" && holds "$(field "$row" qos) <= $bound &&
+			$(field "$row" saving) * (($rate) / ($(field "$row" rate)) - 1) >= $min_saving" ||
+			return 0
+		screen_single "$1" "$2" "$rate" "$3"
+		row=$(single_row "$1" "$2" "$rate" "$3")
+	done
+}
 
-	need_build switch
+# singles_of LOOP_OR_LADDER: as in single/00003 or single/00003-2
+singles_of () {
+	(cd "$state" && printf '%s\n' "$1"-*)
+}
+
+# best_singles LOOP: those with a loss, the most gain for it first
+best_singles () {
+	print_rows 'row qos gain saving' "$(singles_of "single/$1")" |
+		awk -v base="$base_loss" -v negligible="$negligible_loss" 'NR > 1 && $2 != "-" {
+			gain = 1 - 1 / $3
+			loss = $2 > base + 0 ? $2 - base : base - $2
+			printf "%.6g %s\n", (gain > $4 / 10 ? gain : $4 / 10) / (loss + negligible), $1
+		}' | sort -s -k 1,1gr | cut -d ' ' -f 2
+}
+
+# try_default LOOP
+try_default () {
+	local refusal row="single/$1-0-0"
+
+	has_time || return 0
+	refusal=$(field "loop/$1" refusal)
+	if test "$refusal" = -
+	then
+		screen_single "$1" modulo 1/2 no
+	else
+		new_single "$1" modulo 1/2 no >/dev/null
+		set_fields "$row" verdict=refused reason="$refusal"
+	fi
+	finish_item "$(describe_row "$row")"
+}
+
+# try_others LOOP
+try_others () {
+	local row
+
+	has_time || return 0
+	screen_strategies "$1"
+	for row in $(best_singles "$1" | head -n $CLIMBED_LADDERS)
+	do
+		climb_ladder "$1" "$(field "$row" strategy)" "$(field "$row" extrapolate)"
+	done
+	row=$(best_singles "$1" | head -n 1)
+	finish_item "$(describe_row "${row:-single/$1-0-0}")"
+}
+
+# new_candidates MIN_SHARE: the numbers of the loops that have it, and no trial yet
+new_candidates () {
+	local number
+
+	for number in $(print_table loop 'row cost part' | awk -v least="$1" -v parts=$PART_SHARES '
+		NR > 1 && $2 >= least * ($3 == "yes" ? parts : 1) { print substr($1, 6) }')
+	do
+		test -f "$state/single/$number-0-0" || echo "$number"
+	done
+}
+
+# worth_more_trials LOOP...
+worth_more_trials () {
+	local number row
+
+	for number
+	do
+		row=single/$number-0-0
+		test -f "$state/$row" || continue
+		test "$(field "$row" verdict)" != refused || continue
+		if ! has_loss "$row" || holds "$(field "$row" saving) >= $min_saving"
+		then
+			echo "$number"
+		fi
+	done
+}
+
+# screen_loops MIN_SHARE [FUNCTION]: modulo at 1/2 for each, and then the function
+screen_loops () {
+	local min_saving further="${2-}" input
+
+	min_saving=$(calculate %.6g "$1 * $MIN_SAVING")
+	# shellcheck disable=SC2046 # a list of numbers
+	set -- $(new_candidates "$1")
+	test $# -gt 0 && has_time || return 0
+
 	for input in $training_inputs
 	do
 		recall measure_baseline "$input" switch >/dev/null
 	done
 	begin_stage screening $#
-	in_parallel screen_candidate "$@"
-}
+	in_parallel try_default "$@"
+	test -n "$further" || return 0
 
-# Counts of statements know nothing of vectors, caches or the guard, so a clock
-# overrules them.  But where its noise could hide the gain, the estimate stands.
-# judge_time ROW SPEEDUP LOW HIGH
-judge_time () {
-	local estimate
-
-	estimate=$(field "$1" estimate)
-	if holds "$3 <= 1" && test "$estimate" != - && holds "$4 >= sqrt($estimate)"
-	then
-		set_fields "$1" reason="too small a gain for the clock to confirm"
-		return
-	fi
-	set_fields "$1" speedup="$2" speedup_low="$3" speedup_high="$4" basis=measured
-	holds "$3 > 1" || set_fields "$1" verdict=no-gain reason="not measurably faster"
-}
-
-# time_single ROW
-time_single () {
-	local knobs result verdict loss least estimate rest
-
-	knobs=$(knobs_of "$1")
-	result=$(try_knobs apply "$knobs" "$training_inputs" "$bound")
-	unpack "$result" verdict loss least estimate rest
-	set_fields "$1" qos="$loss" least_qos="$least"
-	if test "$verdict" = ok
-	then
-		result=$(time_knobs "$knobs")
-		unpack "$result" verdict rest
-	fi
-	if test "$verdict" = ok
-	then
-		# shellcheck disable=SC2086 # three numbers
-		judge_time "$1" $rest
-	else
-		rest=${rest#-}
-		set_fields "$1" verdict="$verdict" reason="${rest:+$rest, }in the apply build"
-	fi
-}
-
-# Each loop's lowest rate comes before any higher one.  A run that left no count
-# has no estimate, and needs the clock most.
-singles_to_time () {
-	print_table single 'row verdict estimate units' |
-		awk -F "$tab" -v OFS="$tab" -v least=$MIN_ESTIMATE_TO_TIME '
-			$2 == "ok" && ($3 == "-" || $3 >= least + 0) {
-				print ++seen[substr($1, 1, index($1, "-"))], $3 == "-" ? 1000 : $3, $4, $1
-			}' |
-		sort -t "$tab" -k 1,1n -k 2,2nr | head -n $MAX_TIMED_SINGLES |
-		sort -t "$tab" -k 3 | cut -f 4
-}
-
-time_singles () {
-	local row
-
-	# shellcheck disable=SC2046 # the names of rows are ours
-	set -- $(singles_to_time)
-	begin_stage timing $#
-	for row
-	do
-		time_single "$row"
-		finish_item "$(describe_row "$row")"
-	done
+	# shellcheck disable=SC2046
+	set -- $(worth_more_trials "$@")
+	begin_stage "strategies and rates" $#
+	in_parallel "$further" "$@"
 }

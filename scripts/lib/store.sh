@@ -14,7 +14,7 @@
 # resumes by starting again: each decision follows from the same records.
 
 SEARCH_FORMAT=1
-RESULT_FILES='single.tsv cumulative.tsv inputs.tsv report.txt plan.conf'
+RESULT_FILES='single.tsv cumulative.tsv inputs.tsv front.tsv front.svg front report.txt plan.conf'
 
 # How long a killed search's processes may take to let go of the lock.
 LOCK_SECONDS=5
@@ -110,7 +110,7 @@ key_inputs () {
 	method=$(digest "$(digest_command "$app_run" "$outputs")" \
 		"$(digest_command "$app_extract" "$outputs")" "$app_metric" "$app_weights$app_better")
 	test -z "$app_compare" || method=$(digest "$method" "$(digest_command "$app_compare")")
-	for input in $training_inputs $validation_inputs
+	for input in $all_inputs
 	do
 		contents=$(digest_tree "$work/inputs/$input")
 		digest "$method" "$contents" >"$work/inputs/$input.key"
@@ -154,7 +154,7 @@ record_of () {
 	local measure="$1" inputs="$2" record partial
 
 	shift 2
-	record=$trials/${measure#measure_}-$(digest "$(input_keys "$inputs")" "$@")
+	record=$trials/${measure#measure_}-$(digest "$(input_keys "$inputs")$variant" "$@")
 	if ! test -s "$record"
 	then
 		partial=$state/${record##*/}.$slot
@@ -181,7 +181,9 @@ publish_results () {
 	test -d "$kept" || mv "$1" "$kept"
 	for name in $RESULT_FILES
 	do
-		cp "$kept/$name" "$state/$name"
-		mv "$state/$name" "$out/$name"
+		test -f "$kept/$name" || "$tool" remove "$out/$name"
+		test -e "$kept/$name" || continue
+		cp -R "$kept/$name" "$state/published"
+		mv "$state/published" "$out/$name"
 	done
 }

@@ -20,7 +20,7 @@ function blanks(count,    text) {
 
 function show(name, text) {
 	if (text == "-")
-		return name == "reason" ? "" : text
+		return name ~ /^(reason|why)$/ ? "" : text
 	if (name == "share")
 		return sprintf("%.1f%%", 100 * text)
 	if (name ~ /qos$/)
@@ -57,7 +57,7 @@ END {
 			if (names[i] ~ /basis$/)
 				continue
 			padding = blanks(width[i] - width_of(cell[row, i]))
-			if (names[i] ~ /^(step|share|pairs)$|qos$|speedup/)
+			if (names[i] ~ /^(step|share|pairs|label|loops)$|qos$|speedup/)
 				line = line "  " padding cell[row, i]
 			else
 				line = line "  " cell[row, i] padding

@@ -4,11 +4,19 @@
 # Speedup: the time of the plain build over that of an apply build, in
 # interleaved pairs.  Nothing else of ours runs meanwhile.
 
-# An effort is "MIN_ROUNDS MAX_ROUNDS SECONDS PRECISION".  After the least number of
-# rounds, timing stops at the greatest, at that many seconds of runs, or once the
+# An effort is "MIN_ROUNDS MAX_ROUNDS SECONDS PRECISION [GAIN]".  After the least number
+# of rounds, timing stops at the greatest, at that many seconds of runs, or once the
 # interval reaches no further than PRECISION.  A round has a pair for each input.
-QUICK_EFFORT='3 10 2 0.03'
+QUICK_EFFORT='4 10 2 0.03'
+FRONT_EFFORT='4 10 5 0.03'
 FINAL_EFFORT='8 30 90 0.02'
+HURRIED_EFFORT='5 30 5 0.02'
+
+# With a GAIN, it goes on while the interval holds both that and 1, up to these limits.
+# Each look is another chance to be misled, so there is one only every few rounds.
+UNDECIDED_ROUNDS=40
+UNDECIDED_SECONDS=40
+ROUNDS_PER_LOOK=5
 
 # Other work on the machine disturbs processor time less, so that chooses among
 # loops.  But it says little of a program that is parallel, or that waits.
@@ -23,35 +31,52 @@ choose_clock () {
 	done
 }
 
-# speedup_of PAIRS_FILE CLOCK [INPUT]: prints "SPEEDUP LOW HIGH"
+# speedup_of PAIRS_FILE CLOCK [INPUTS]: prints "SPEEDUP LOW HIGH"
 speedup_of () {
-	awk -v clock="$2" -v only="${3-}" '$1 == "pair" && (only == "" || $2 == only) {
+	awk -v clock="$2" -v only="${3-}" '$1 == "pair" && (only == "" || index(" " only " ", " " $2 " ")) {
 		print $2, clock == "wall" ? $3 " " $5 : $4 + 1e-6 " " $6 + 1e-6
 	}' <"$1" | "$tool" speedup
 }
 
-# timed_enough PAIRS_FILE ROUNDS CLOCK EFFORT
-timed_enough () {
-	local min_rounds max_rounds seconds precision speedup low high spent
-
-	unpack "$4" min_rounds max_rounds seconds precision
-	test "$2" -ge "$min_rounds" || return
-	test "$2" -lt "$max_rounds" || return 0
-	unpack "$(speedup_of "$1" "$3")" speedup low high
-	spent=$(awk '{ sum += $3 + $5 } END { print sum }' <"$1")
-	holds "$spent >= $seconds || $high / $speedup <= 1 + $precision"
+# remark_on_load PAIRS_FILE: a program that neither waits nor is parallel should never be idle
+remark_on_load () {
+	test "$clock" = wall || awk '{ idle += $3 - 1.25 * $4 - 0.002 } END { exit idle > 0 }' <"$1" ||
+		remark "The machine is busy: the program had to wait for a processor while it was timed."
 }
 
-# time_pair KIND INPUT ROUND: prints "pair INPUT PLAIN_WALL PLAIN_CPU WALL CPU", or a failure
+# timed_enough PAIRS_FILE ROUNDS CLOCK EFFORT
+timed_enough () {
+	local min_rounds max_rounds seconds precision gain speedup low high spent
+
+	unpack "$4" min_rounds max_rounds seconds precision gain
+	test "$2" -ge "$min_rounds" || return
+	unpack "$(speedup_of "$1" "$3")" speedup low high
+	spent=$(awk '{ sum += $3 + $5 } END { print sum }' <"$1")
+	test -z "$gain" || test $(($2 % ROUNDS_PER_LOOK)) = 0 || test "$2" = "$min_rounds" || return
+	if test -n "$gain" && holds "$low <= 1 && $high >= $gain"
+	then
+		holds "$2 >= $UNDECIDED_ROUNDS || $spent >= $UNDECIDED_SECONDS"
+	else
+		holds "$2 >= $max_rounds || $spent >= $seconds || $high / $speedup <= 1 + $precision"
+	fi
+}
+
+# run_plain INPUT [original]: with the alternative that is in force, or without
+run_plain () {
+	${2:+as_original} run_unperforated plain "$1"
+}
+
+# time_pair KIND INPUT ROUND [original]: prints "pair INPUT PLAIN_WALL PLAIN_CPU WALL CPU",
+# or a failure
 time_pair () {
 	local limits plain='' perforated
 
 	limits=$(limits_for "$1" "$2")
 
 	# Taking turns to go first cancels what one run does for the next.
-	test $(($3 % 2)) = 1 || plain=$(run_unperforated plain "$2")
+	test $(($3 % 2)) = 1 || plain=$(run_plain "$2" "${4-}")
 	perforated=$(run_program "$1" "$2" "$limits")
-	test -n "$plain" || plain=$(run_unperforated plain "$2")
+	test -n "$plain" || plain=$(run_plain "$2" "${4-}")
 
 	if ended_well "$perforated"
 	then
@@ -61,7 +86,7 @@ time_pair () {
 	fi
 }
 
-# measure_pairs INPUTS KIND KNOBS CLOCK EFFORT: prints the pairs, or one failure
+# measure_pairs INPUTS KIND KNOBS CLOCK EFFORT [original]: prints the pairs, or one failure
 measure_pairs () {
 	local pairs="$state/pairs" rounds=0 input pair
 
@@ -71,7 +96,7 @@ measure_pairs () {
 	do
 		for input in $1
 		do
-			pair=$(time_pair "$2" "$input" $rounds)
+			pair=$(time_pair "$2" "$input" $rounds "${6-}")
 			if test "${pair%% *}" != pair
 			then
 				printf '%s\n' "$pair"
@@ -84,15 +109,17 @@ measure_pairs () {
 	cat "$pairs"
 }
 
-# time_knobs KNOBS: on the training inputs, prints "ok SPEEDUP LOW HIGH" or "VERDICT REASON"
+# time_knobs KNOBS GAIN: on the training inputs, until it is clear whether they gain that much.
+# Prints "ok SPEEDUP LOW HIGH" or "VERDICT REASON".
 time_knobs () {
 	local pairs speedup
 
-	pairs=$(record_of measure_pairs "$training_inputs" apply "$1" "$clock" "$QUICK_EFFORT")
+	pairs=$(record_of measure_pairs "$training_inputs" apply "$1" "$clock" "$QUICK_EFFORT $2")
 	if grep -v '^pair ' "$pairs"
 	then
 		return
 	fi
+	remark_on_load "$pairs"
 	speedup=$(speedup_of "$pairs" "$clock")
 	echo "ok $speedup"
 }

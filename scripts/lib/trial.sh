@@ -7,6 +7,21 @@
 # The extractor reads whatever a perforated program wrote, so it has limits too.
 EXTRACT_LIMITS='3600 600 8589934592 4294967296 1000'
 
+# How often a plan is judged on each input, if the original's output varies.
+NOISY_RUNS=5
+
+# complaint_of KIND RESULT: the last words of an extractor that failed, or else how it ended
+complaint_of () {
+	local box
+
+	box=$(sandbox_of "$1")
+	tail -n 1 "$box/scratch/extract-stderr" | BOX=$box/ awk '{
+		while (at = index($0, ENVIRON["BOX"]))
+			$0 = substr($0, 1, at - 1) substr($0, at + length(ENVIRON["BOX"]))
+		print substr($0, 1, 160)
+	}' | tr -c '[:print:]\n' '?' | grep . || describe_ending "$2"
+}
+
 # extract_numbers KIND INPUT: after a run, fills scratch/numbers or prints why not
 extract_numbers () {
 	local box scratch result
@@ -30,9 +45,7 @@ extract_numbers () {
 		supervise --directory "$box/tree" --sandbox "$box" --limits "$EXTRACT_LIMITS" \
 		--stdin "$scratch/stdout" --stdout "$scratch/numbers" \
 		--stderr "$scratch/extract-stderr" sh -c "$app_extract")
-	ended_well "$result" ||
-		printf '%s\n' "extract failed: $(tail -n 1 "$scratch/extract-stderr" | cut -c 1-160 |
-			tr -c '[:print:]\n' '?' | grep . || describe_ending "$result")"
+	ended_well "$result" || printf '%s\n' "extract failed: $(complaint_of "$1" "$result")"
 }
 
 # compare_by_command KIND ORIGINAL PERFORATED.  It gets copies, since the store's never change.
@@ -52,7 +65,7 @@ compare_by_command () {
 	loss=$("$tool" numbers "$box/compare/stdout" | sed 's/^-0$/0/')
 	if ! ended_well "$result"
 	then
-		echo "bad-output compare failed: $(describe_ending "$result")"
+		printf '%s\n' "bad-output compare failed: $(complaint_of "$1" "$result")"
 	elif ! is_number "$loss"
 	then
 		echo "bad-output compare did not print one number of 0 or more"
@@ -97,6 +110,11 @@ measure_reference () {
 	fi
 }
 
+# reference_of INPUT: the path of that record
+reference_of () {
+	as_original record_of measure_reference "$1"
+}
+
 # judge_output KIND INPUT REFERENCE: after a run, prints as compare_outputs does
 judge_output () {
 	local fault
@@ -121,7 +139,7 @@ statements_executed () {
 measure_baseline () {
 	local reference result judgement
 
-	reference=$(record_of measure_reference "$1")
+	reference=$(reference_of "$1")
 	result=$(run_unperforated "$2" "$1")
 	judgement=$(judge_output "$2" "$1" "$reference")
 	test "${judgement%% *}" = loss || die_with_log "$(keep_log "$2")" \
@@ -130,13 +148,24 @@ measure_baseline () {
 	echo "${judgement#* } $(statements_executed "$2") ${result#exit 0 }"
 }
 
+# plain_cpu_seconds INPUT
+plain_cpu_seconds () {
+	local baseline
+
+	baseline=$(recall measure_baseline "$1" plain)
+	echo "$baseline" | cut -d ' ' -f 4
+}
+
 # limits_for KIND INPUT.  Processor time finds a hang, since a busy machine does not
 # stretch it; the wall clock is only for a program that hangs asleep.
 limits_for () {
-	local baseline like=plain
+	local baseline
 
-	test "$1" != switch || like=switch
-	baseline=$(recall measure_baseline "$2" $like)
+	case $1 in
+	plain) baseline=$(as_original recall measure_baseline "$2" plain) ;;
+	switch) baseline=$(recall measure_baseline "$2" switch) ;;
+	*) baseline=$(recall measure_baseline "$2" plain) ;;
+	esac
 	echo "$baseline" | awk '{
 		printf "%.3f %.3f %.0f %.0f %.0f\n", 15 + 20 * $3, 1 + 5 * $4,
 			2^28 + 4 * $5, 2^26 + 10 * $6, 64 + 4 * $7
@@ -152,11 +181,11 @@ failure_of () {
 	esac
 }
 
-# measure_trial INPUT KIND KNOBS: prints "loss NUMBER STATEMENTS", or "VERDICT REASON"
+# measure_trial INPUT KIND KNOBS [REPETITION]: prints "loss NUMBER STATEMENTS", or "VERDICT REASON"
 measure_trial () {
 	local input="$1" kind="$2" knobs="$3" switched='' reference limits result
 
-	reference=$(record_of measure_reference "$input")
+	reference=$(reference_of "$input")
 	limits=$(limits_for "$kind" "$input")
 	if test "$kind" = switch
 	then
@@ -177,15 +206,15 @@ measure_trial () {
 	esac
 }
 
-# try_knobs KIND KNOBS INPUTS LIMIT: prints "VERDICT LOSS LEAST_LOSS ESTIMATE REASON".
-# LOSS is the worst input's, and "ok" says only that it is within LIMIT.  ESTIMATE is
+# try_knobs KIND KNOBS INPUTS LIMIT [REPETITION]: prints "VERDICT LOSS LEAST_LOSS COUNT REASON".
+# LOSS is the worst input's, and "ok" says only that it is within LIMIT.  COUNT is
 # the speedup by the count of statements, which only a switch build has.
 try_knobs () {
 	local input trial outcome rest before=- figures=''
 
 	for input in $3
 	do
-		trial=$(recall measure_trial "$input" "$1" "$2")
+		trial=$(recall measure_trial "$input" "$1" "$2" ${5:+"$5"})
 		unpack "$trial" outcome rest
 		if test "$outcome" != loss
 		then
@@ -202,26 +231,34 @@ try_knobs () {
 	printf '%s' "$figures" | run_awk worst-input limit="$4"
 }
 
-# Runs the original twice on every input, to learn what its output does by itself.
-study_original () {
-	local input baseline loss statements seconds rest noise=0
+warm_trial () {
+	recall measure_trial "$1" "$warm_kind" "$warm_knobs" >/dev/null
+}
 
-	case $app_run in
-	*INPUT*) ;;
-	*) test -z "$app_train" || remark "The run command does not mention \$INPUT." ;;
-	esac
-	need_build plain
-	recall measure_reference 1 >/dev/null
-	note_shared_outputs
-	for input in $training_inputs $validation_inputs
+# try_in_parallel KIND KNOBS INPUTS LIMIT: as try_knobs, with the inputs side by side
+try_in_parallel () {
+	local warm_kind="$1" warm_knobs="$2"
+
+	# shellcheck disable=SC2086 # a list of numbers
+	in_parallel warm_trial $3
+	try_knobs "$@"
+}
+
+# judge_plan KIND KNOBS INPUT: prints as try_knobs does.  Where the output varies by
+# itself, one run could be a lucky one, so this is the worst of several.
+judge_plan () {
+	local repetition result worst verdict loss
+
+	worst=$(try_knobs "$1" "$2" "$3" "$bound")
+	for repetition in $(holds "$noise == 0" || seq 2 $NOISY_RUNS)
 	do
-		baseline=$(recall measure_baseline "$input" plain)
-		unpack "$baseline" loss statements seconds rest
-		say "the original takes $(calculate %.3f "$seconds") s$(on_input "$input")"
-		holds "$loss <= $noise" || noise=$loss
-		holds "$seconds >= 0.02" ||
-			remark "The run$(on_input "$input") is too short to time well: give it more to do."
+		test "${worst%% *}" = ok || break
+		result=$(try_knobs "$1" "$2" "$3" "$bound" "$repetition")
+		unpack "$result" verdict loss _
+		if test "$verdict" != ok || holds "$loss > $(echo "$worst" | cut -d ' ' -f 2)"
+		then
+			worst=$result
+		fi
 	done
-	holds "$noise == 0" || remark "Two runs of the original differ by a loss of" \
-		"$(calculate %.4g "$noise"). If it prints times or random seeds, extract only the results."
+	printf '%s\n' "$worst"
 }

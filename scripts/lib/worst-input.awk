@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 #
 # Reads "LOSS STATEMENTS STATEMENTS_BEFORE" for each input, and prints
-# "VERDICT WORST_LOSS LEAST_LOSS ESTIMATE REASON".  Takes limit=NUMBER.
+# "VERDICT WORST_LOSS LEAST_LOSS COUNT REASON".  Takes limit=NUMBER.
 
 NR == 1 || $1 + 0 > worst { worst = $1 + 0 }
 NR == 1 || $1 + 0 < least { least = $1 + 0 }
@@ -13,5 +13,5 @@ $2 != "-" && $3 != "-" {
 
 END {
 	printf "%s %.9g %.9g %s -\n", worst <= limit + 0 ? "ok" : "over-bound", worst, least,
-		counted == NR ? sprintf("%.4f", exp(logs / NR)) : "-"
+		counted == NR ? sprintf("%.9g", exp(logs / NR)) : "-"
 }

@@ -1,0 +1,44 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
+#
+# Machine instructions, counted by Valgrind's Cachegrind.  They repeat exactly, and so
+# show a gain of one percent, which no clock on a shared machine does.
+
+# Counting takes some twenty times as long as a run, and a clock times a long run well.
+MAX_COUNTED_SECONDS=5
+
+# measure_instructions INPUT KIND KNOBS: prints their number, or "-"
+measure_instructions () {
+	local seconds=$((MAX_COUNTED_SECONDS * 60)) result
+
+	need_build "$2" "$3"
+	result=$(run_program "$2" "$1" "$((seconds * 10)) $seconds 0 4294967296 1000" \
+		valgrind --quiet --vgdb=no --trace-children=yes --tool=cachegrind --cache-sim=no \
+		--log-file='%q{PERFORATE_OUT}/log.%p' --cachegrind-out-file='%q{PERFORATE_OUT}/count.%p')
+	if ended_well "$result"
+	then
+		find "$(sandbox_of "$2")/scratch/profiles" -name 'count.*' -exec cat {} + |
+			awk '$1 == "summary:" { sum += $2 } END { printf sum ? "%.0f\n" : "-\n", sum }'
+	else
+		echo -
+	fi
+}
+
+# instruction_ratio KNOBS INPUT: the plain build's over the apply build's, or "-".
+# They say little of a program that is parallel, or that waits.
+instruction_ratio () {
+	local seconds before=- after=-
+
+	seconds=$(plain_cpu_seconds "$2")
+	if may_use_valgrind && test "$clock" = processor && holds "$seconds <= $MAX_COUNTED_SECONDS"
+	then
+		before=$(recall measure_instructions "$2" plain '')
+	fi
+	test "$before" = - || after=$(recall measure_instructions "$2" apply "$1")
+	if test "$after" = -
+	then
+		echo -
+	else
+		calculate %.9g "$before / $after"
+	fi
+}
