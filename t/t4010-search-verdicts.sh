@@ -128,7 +128,7 @@ test_expect_success 'the loops of a macro are one candidate' '
 test_expect_success 'a program that waits is timed by the wall clock' '
 	new_project waits two-loops &&
 	(cd waits && search --out ../waits.out --build make --run "sleep 0.5; ./program 1.in" 0) >report &&
-	grep "measured in wall time" report
+	grep "^in wall time" report
 '
 
 test_expect_success 'a vandal harms neither the source, nor the input, nor the next trial' '

@@ -18,6 +18,11 @@ front_column () {
 		NR > 1 { print $column[name] }' "$1/front.tsv" | paste -s -d ' ' -
 }
 
+# screened DIRECTORY: the trials of the switch build, which alone count statements
+screened () {
+	grep -l '^loss [^ ]* [0-9]' "$1"/trials/*/trial-* | xargs stat -c '%n %i'
+}
+
 test_expect_success 'each point of the front has a plan that gives its loss' '
 	new_project drift drift &&
 	search --out drift.out --validate drift/2.in drift/app.conf 0.08 >report &&
@@ -55,13 +60,14 @@ test_expect_success 'bias is fitted in training, tested in validation, and is no
 '
 
 test_expect_success 'a second bound reuses the trials, and replaces the front' '
-	find drift.out/trials -name "trial-*" | sort >before &&
+	screened drift.out >before &&
+	test -s before &&
 	search --out drift.out --validate drift/2.in drift/app.conf 0.06 2>err &&
 	! grep "building drift (\(plain\|count\|profile\|switch\))" err &&
 	is "0.025 0.05" "$(front_column drift.out qos)" &&
 	test ! -e drift.out/front/3.conf &&
-	find drift.out/trials -name "trial-*" | sort | comm -13 before - >new &&
-	holds "$(wc -l <new) < $(wc -l <before) / 3"
+	screened drift.out >after &&
+	test_cmp before after
 '
 
 test_expect_success "the program's own options are on the front, and one that wins is named" '
