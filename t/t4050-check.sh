@@ -59,7 +59,7 @@ test_expect_success 'too much loss fails, as does too little gain' '
 '
 
 test_expect_success 'an entry fails if its loop has changed, is not compiled, or is refused' '
-	sed -i "s/i < 2000000/i < 2000002/" "my é/program.c" &&
+	sed -i "s/i < sizeof(first)/i < sizeof(first) - 2/" "my é/program.c" &&
 	test_expect_code 1 check --no-timing "my é/app.conf" plan.conf &&
 	grep "^not ok 1 - $first.* is stale" tap &&
 	grep "^ok 3 .*# SKIP" tap &&
