@@ -90,8 +90,8 @@ test_expect_success 'where they disagree, losses that cancel are not trusted' '
 	new_project cancel two-loops &&
 	echo -2 >cancel/less.in &&
 	echo -4 >cancel/least.in &&
-	search --out cancel.out --train cancel/less.in --train cancel/least.in cancel/app.conf 0.07 \
-		>report &&
+	search --out cancel.out --train cancel/less.in --train cancel/least.in --margin 1.3 \
+		cancel/app.conf 0.056 >report &&
 	grep "in the plan, over-bound: it relies on losses that cancel" report &&
 	is "$(loop_named first cancel/program.c)" "$(planned_loops cancel.out/plan.conf)"
 '

@@ -110,7 +110,9 @@ compiled_all () {
 
 # is_built KIND KNOBS
 is_built () {
-	test -f "$work/builds/$1.knobs" && test "$(cat "$work/builds/$1.knobs")" = "$2"
+	local built
+
+	built=$(cat "$work/builds/$1.knobs" 2>/dev/null) && test "$built" = "$2"
 }
 
 # update_build KIND KNOBS

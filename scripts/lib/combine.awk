@@ -4,7 +4,7 @@
 # Takes the point's verdict= and count=, and base=LOSS, bound= and margin=.
 
 NR > 1 {
-	summed += $1 > base + 0 ? $1 - base : base - $1
+	squares += ($1 - base) ^ 2
 	counts += log($2)
 	gains += log($3)
 }
@@ -12,11 +12,10 @@ NR > 1 {
 END {
 	# The count shows how the members overlap, and their gains what a statement is worth.
 	printf "expected=%.6f\n", exp(count == "-" || counts <= 0 ? gains : log(count) * gains / counts)
-	printf "summed=%.9g\n", summed
 
 	# One loop may raise a number that another lowers, and then the two look harmless
-	# together.  That is luck, which other inputs will not share.  Yet the sum of the
-	# losses overstates loops that do the same harm, so it gets no margin.
-	if (verdict == "ok" && margin > 1 && base + summed > bound + 0)
+	# together.  That is luck, which other inputs will not share.  With signs at random,
+	# losses add as their squares do.
+	if (verdict == "ok" && margin > 1 && base + sqrt(squares) > bound + 0)
 		print "verdict=over-bound\nreason=it relies on losses that cancel"
 }

@@ -53,11 +53,11 @@ reject_as_idle () {
 # The checks take ROW KNOBS, and give the row a verdict if it fails.
 
 confirm_loss () {
-	local result verdict loss least reason
+	local result verdict loss second reason
 
 	result=$(try_in_parallel apply "$2" "$training_inputs" "$bound")
-	unpack "$result" verdict loss least _ reason
-	set_fields "$1" qos="$loss" least_qos="$least"
+	unpack "$result" verdict loss second _ reason
+	set_fields "$1" qos="$loss" second_qos="$second"
 	reason=${reason#-}
 	test "$verdict" = ok ||
 		set_fields "$1" verdict="$verdict" reason="${reason:+$reason, }in the apply build"

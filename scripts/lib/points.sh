@@ -12,8 +12,8 @@ NEGLIGIBLE_LOSS=0.02
 
 # Sets $margin, unless the user did, and $training_bound.
 choose_margin () {
-	test -n "$margin" || margin=$(print_table single 'qos least_qos' | run_awk margin \
-		bound="$bound" most=$MAX_MARGIN inputs="$(echo "$training_inputs" | wc -w)")
+	test -n "$margin" ||
+		margin=$(print_table single 'qos second_qos' | run_awk margin bound="$bound" most=$MAX_MARGIN)
 	training_bound=$(calculate %.9g "$base_loss + ($bound - $base_loss) / $margin")
 }
 

@@ -42,10 +42,11 @@ speedup_in_words () {
 		awk 'NR == 2 { printf "%.2f (95%% interval %.2f to %.2f)\n", $1, $2, $3 }'
 }
 
+# Numbers with a better direction measure the output, and multiplying them mends nothing.
 explain_bias () {
 	local role=validation
 
-	test "$(field plan factor)" != - || return 0
+	test "$(field plan factor)" != - && test -z "$app_better" || return 0
 	test -n "$validation_inputs" || role=training
 	print_table input 'role qos corrected_qos' | awk -v role=$role \
 		-v bias="$(field plan bias)" -v factor="$(field plan factor)" '

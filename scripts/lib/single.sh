@@ -80,12 +80,12 @@ new_single () {
 
 # screen_single LOOP STRATEGY RATE EXTRAPOLATE
 screen_single () {
-	local row result verdict loss least count reason
+	local row result verdict loss second count reason
 
 	row=$(new_single "$@")
 	result=$(try_knobs switch "$(knobs_of "$row")" "$training_inputs" "$bound")
-	unpack "$result" verdict loss least count reason
-	set_fields "$row" verdict="$verdict" qos="$loss" least_qos="$least" count="$count" \
+	unpack "$result" verdict loss second count reason
+	set_fields "$row" verdict="$verdict" qos="$loss" second_qos="$second" count="$count" \
 		reason="$reason"
 	test "$loss" != - || return 0
 	result=$(print_rows 'verdict count weight cost guard strided strategy rate' "$row" |
@@ -201,7 +201,8 @@ new_candidates () {
 	done
 }
 
-# worth_more_trials LOOP...
+# worth_more_trials LOOP...: one that slows the program at little loss has misled it,
+# which another strategy may not
 worth_more_trials () {
 	local number row
 
@@ -210,7 +211,8 @@ worth_more_trials () {
 		row=single/$number-0-0
 		test -f "$state/$row" || continue
 		test "$(field "$row" verdict)" != refused || continue
-		if ! has_loss "$row" || holds "$(field "$row" saving) >= $min_saving"
+		if ! has_loss "$row" || holds "$(field "$row" saving) >= $min_saving ||
+			($(field "$row" saving) <= -$min_saving && $(field "$row" qos) <= $bound)"
 		then
 			echo "$number"
 		fi

@@ -206,7 +206,7 @@ measure_trial () {
 	esac
 }
 
-# try_knobs KIND KNOBS INPUTS LIMIT [REPETITION]: prints "VERDICT LOSS LEAST_LOSS COUNT REASON".
+# try_knobs KIND KNOBS INPUTS LIMIT [REPETITION]: prints "VERDICT LOSS SECOND_LOSS COUNT REASON".
 # LOSS is the worst input's, and "ok" says only that it is within LIMIT.  COUNT is
 # the speedup by the count of statements, which only a switch build has.
 try_knobs () {
