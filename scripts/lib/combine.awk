@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 #
 # Reads a point's members as "qos count gain", and prints the fields that follow from them.
-# Takes the point's verdict= and count=, and base=LOSS, bound= and margin=.
+# Takes the point's verdict= and count=, and base=LOSS, limit=LOSS and margin=.
 
 NR > 1 {
 	squares += ($1 - base) ^ 2
@@ -16,6 +16,6 @@ END {
 	# One loop may raise a number that another lowers, and then the two look harmless
 	# together.  That is luck, which other inputs will not share.  With signs at random,
 	# losses add as their squares do.
-	if (verdict == "ok" && margin > 1 && base + sqrt(squares) > bound + 0)
+	if (verdict == "ok" && margin > 1 && base + sqrt(squares) > limit + 0)
 		print "verdict=over-bound\nreason=it relies on losses that cancel"
 }

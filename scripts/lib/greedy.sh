@@ -52,14 +52,14 @@ reopen_singles () {
 	done
 }
 
-# close_costlier SINGLE: where there is no room for it, there is none for a greater loss
-close_costlier () {
+# close_like SINGLE VERDICT FIGURE COMPARISON: those of its loop whose figure compares so with its own
+close_like () {
 	local row
 
-	for row in $(print_rows 'row verdict qos' "$(singles_of "${1%%-*}")" |
-		awk -v loss="$(field "$1" qos)" '$2 == "ok" && $3 >= loss + 0 { print $1 }')
+	for row in $(print_rows "row verdict $3" "$(singles_of "${1%%-*}")" |
+		awk -v own="$(field "$1" "$3")" "\$2 == \"ok\" && \$3 $4 own + 0 { print \$1 }")
 	do
-		set_fields "$row" closed=over-bound
+		set_fields "$row" closed="$2"
 	done
 }
 
@@ -92,7 +92,8 @@ gain_of_move () {
 	fi
 }
 
-# try_move SINGLE: notes what it does to today's plan, and turns it down if that is no good
+# try_move SINGLE: notes what it does to today's plan.  If that is no good it is turned down,
+# and so are its loop's singles that lose more, or that gain less.
 try_move () {
 	local point verdict gain
 
@@ -110,11 +111,12 @@ try_move () {
 	then
 		record_step "$1" "$point" "$(action_of "$1")"
 		set_fields "$1" closed="$verdict"
-		test "$verdict" != over-bound || close_costlier "$1"
+		test "$verdict" != over-bound || close_like "$1" over-bound qos '>='
 	elif holds "$gain < $MIN_STEP_GAIN"
 	then
 		record_step "$1" "$point" "$(action_of "$1")" no-gain \
 			"it adds too little to the steps before"
+		close_like "$1" no-gain gain '<='
 	fi
 }
 

@@ -54,7 +54,7 @@ judge_point () {
 	set_fields "$1" verdict="$verdict" qos="$loss" count="$count" reason="$reason"
 	test "$loss" != - || return 0
 	result=$(print_rows 'qos count gain' "$members" | run_awk combine verdict="$verdict" \
-		count="$count" base="$base_loss" bound="$bound" margin="$margin")
+		count="$count" base="$base_loss" limit="$training_bound" margin="$margin")
 	set_fields "$1" "$result"
 }
 

@@ -20,6 +20,7 @@ ROUNDS_PER_LOOK=5
 
 # Other work on the machine disturbs processor time less, so that chooses among
 # loops.  But it says little of a program that is parallel, or that waits.
+# Sleep is sampled ten times a second, and one sample may have met a page fault.
 choose_clock () {
 	local input baseline
 
@@ -27,7 +28,7 @@ choose_clock () {
 	for input in $training_inputs
 	do
 		baseline=$(recall measure_baseline "$input" plain)
-		echo "$baseline" | awk '{ exit $4 > 1.1 * $3 || $8 > 0.2 * $3 }' || clock=wall
+		echo "$baseline" | awk '{ exit $4 > 1.1 * $3 || $8 - 0.1 > 0.2 * $3 }' || clock=wall
 	done
 }
 
