@@ -11,17 +11,25 @@ MIN_GAIN_TO_TIME=1.10
 # Of the estimated saving, the least that instructions must bear out.
 MIN_REAL_SAVING=0.15
 
-# busiest_input KNOBS: prints the training input on which they save most, and the count there
-busiest_input () {
+# telling_input KNOBS: prints a training input, and the count there.  Valgrind is slow, so it
+# is the shortest of those where the knobs save at least half as much as on any.
+telling_input () {
 	local input result count counts=''
 
 	for input in $training_inputs
 	do
 		result=$(try_knobs switch "$1" "$input" "$bound")
 		unpack "$result" _ _ _ count _
-		counts="$counts$input $count$newline"
+		counts="$counts$input $count $(plain_cpu_seconds "$input")$newline"
 	done
-	printf %s "$counts" | sort -s -k 2,2gr | head -n 1
+	printf %s "$counts" | sort -s -k 2,2gr | awk '
+		{ saving = $2 + 0 > 0 ? 1 - 1 / $2 : 0 }
+		NR == 1 { most = saving }
+		NR == 1 || (most > 0 && saving >= most / 2 && $3 < seconds) {
+			chosen = $1 " " $2
+			seconds = $3
+		}
+		END { print chosen }'
 }
 
 # reject_singles ROW VERDICT REASON CONDITION: and each other of its loop whose strategy
@@ -82,7 +90,7 @@ confirm_memory () {
 confirm_under_valgrind () {
 	local knobs="$2" result input count ratio saving
 
-	result=$(busiest_input "$knobs")
+	result=$(telling_input "$knobs")
 	unpack "$result" input count
 	! may_use_valgrind || in_parallel valgrind_job memory instructions
 	confirm_memory "$1" "$knobs" "$input" brief

@@ -7,10 +7,14 @@
 # An effort is "MIN_ROUNDS MAX_ROUNDS SECONDS PRECISION [GAIN]".  After the least number
 # of rounds, timing stops at the greatest, at that many seconds of runs, or once the
 # interval reaches no further than PRECISION.  A round has a pair for each input.
-QUICK_EFFORT='4 10 2 0.03'
-FRONT_EFFORT='4 10 5 0.03'
+QUICK_EFFORT='2 10 2 0.03'
+FRONT_EFFORT='2 10 5 0.03'
 FINAL_EFFORT='8 30 90 0.02'
 HURRIED_EFFORT='5 30 5 0.02'
+
+# Few inputs need more rounds, for an interval that is worth having.
+FEW_INPUTS=3
+MIN_ROUNDS_FOR_FEW=4
 
 # With a GAIN, it goes on while the interval holds both that and 1, up to these limits.
 # Each look is another chance to be misled, so there is one only every few rounds.
@@ -50,6 +54,8 @@ timed_enough () {
 	local min_rounds max_rounds seconds precision gain speedup low high spent
 
 	unpack "$4" min_rounds max_rounds seconds precision gain
+	test "$(wc -l <"$1")" -gt $(($2 * FEW_INPUTS)) || test "$min_rounds" -gt $MIN_ROUNDS_FOR_FEW ||
+		min_rounds=$MIN_ROUNDS_FOR_FEW
 	test "$2" -ge "$min_rounds" || return
 	unpack "$(speedup_of "$1" "$3")" speedup low high
 	spent=$(awk '{ sum += $3 + $5 } END { print sum }' <"$1")
