@@ -87,11 +87,11 @@ measure_alternatives () {
 
 # training_loss_of ROW
 training_loss_of () {
-	local input
+	local number
 
-	for input in $training_inputs
+	for number in $training_inputs
 	do
-		field "$1" "qos_$input"
+		field "$1" "qos_$number"
 	done | sort -g | tail -n 1
 }
 
@@ -188,7 +188,7 @@ best_point () {
 	local point
 
 	for point in $(print_table point 'row kept verdict verified qos expected' |
-		awk -v loss="$1" -v speedup="$2" -v least=$MIN_STEP_GAIN '
+		awk -v loss="$1" -v speedup="$2" -v least="$MIN_STEP_GAIN" '
 			$2 $3 $4 == "yesok-" && $5 <= loss + 0 && $6 <= speedup + 0 && $6 >= least + 0' |
 		sort -k 6,6gr -k 5,5g -k 1,1 | cut -f 1)
 	do

@@ -20,8 +20,11 @@ write_plan () {
 		loss="$(field "$1" qos)" validated=$validated
 
 	# A plan's speedup is over a plain build that is run in the same way.
-	test -n "$on" && test "$1" != plan || set -- "$@" speedup="$(field "$1" speedup)" \
-		speedup_low="$(field "$1" speedup_low)" speedup_high="$(field "$1" speedup_high)"
+	if test -z "$on" || test "$1" = plan
+	then
+		set -- "$@" speedup="$(field "$1" speedup)" speedup_low="$(field "$1" speedup_low)" \
+			speedup_high="$(field "$1" speedup_high)"
+	fi
 	knobs_at "$1" | cut -f 1,2 | (shift && "$tool" plan write "$@")
 }
 
