@@ -6,6 +6,12 @@ cursor cursor_on_edge(edge where, location_t location)
 	return {split_edge(where), location};
 }
 
+cursor cursor_at_function_entry()
+{
+	return cursor_on_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)),
+			      DECL_SOURCE_LOCATION(current_function_decl));
+}
+
 cursor cursor_before(basic_block target, location_t location)
 {
 	const basic_block block = create_empty_bb(target->prev_bb);

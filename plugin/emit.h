@@ -14,6 +14,7 @@ struct cursor {
 };
 
 cursor cursor_on_edge(edge where, location_t location);
+cursor cursor_at_function_entry();
 
 /* A block that nothing leads to yet, and that goes on to TARGET. */
 cursor cursor_before(basic_block target, location_t location);

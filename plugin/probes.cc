@@ -145,12 +145,6 @@ static void probe_shapeless_loop(const probed_loop &loop)
 				constant(uint64_type_node, 1)));
 }
 
-static cursor cursor_at_function_entry()
-{
-	return cursor_on_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)),
-			      DECL_SOURCE_LOCATION(current_function_decl));
-}
-
 /* Outer loops come first: where loops share an exit, the probe added later runs sooner. */
 void insert_probes(const probe_plan &plan)
 {
@@ -177,33 +171,4 @@ void insert_probes(const probe_plan &plan)
 
 		close_loops_at(plan.landings, entry);
 	}
-}
-
-static void count_block(basic_block block, tree counter)
-{
-	gimple_stmt_iterator first = gsi_start_nondebug_after_labels_bb(block);
-	uint64_t count = 0;
-
-	for (gimple_stmt_iterator at = first; !gsi_end_p(at); gsi_next(&at))
-		count += !is_idle(gsi_stmt(at));
-
-	/* Nothing may come before a setjmp, or before a jump table's dispatcher, in its block. */
-	if (count && !bb_has_abnormal_pred(block))
-		gsi_insert_before(&first,
-				  build_addition(counter, 0, constant(uint64_type_node, count)),
-				  GSI_SAME_STMT);
-}
-
-void count_statements()
-{
-	const tree counter = new_variable(ptr_type_node, PROBE_VARIABLE);
-	basic_block block;
-
-	FOR_EACH_BB_FN(block, cfun)
-		count_block(block, counter);
-
-	cursor entry = cursor_at_function_entry();
-
-	emit_assign(entry, counter,
-		    emit_call(entry, runtime_function(RUNTIME_STATEMENT_COUNTER), {}));
 }

@@ -47,10 +47,12 @@ void plan_probes(probe_plan &plan);
 
 void insert_probes(const probe_plan &plan);
 
+bool is_probe(const gimple *statement);
+
+/* statements.cc */
+
 /* Makes the current function add its statements to the thread's count.  Comes before the rest. */
 void count_statements();
-
-bool is_probe(const gimple *statement);
 
 /* escape.cc: the ways out of a loop that pass none of its exits. */
 

@@ -56,6 +56,16 @@ test_expect_success 'a switch build counts fewer statements for what it skips' '
 	test $((half * 1000 / whole)) -eq 500
 '
 
+test_expect_success 'its total is that of a count build, however control leaves a loop' '
+	for case in many threads fork recursion exit throw longjmp
+	do
+		profile ./count $case &&
+		grep "^# statements: [1-9]" table >expected &&
+		profile ./switch $case &&
+		grep "^# statements: " table | test_cmp expected - || return 1
+	done
+'
+
 test_expect_success 'time goes to the loop that spent it' '
 	profile ./profile sleep &&
 	figures "$(knob "$guest" SLEEPING)" seconds >seconds &&
