@@ -157,7 +157,14 @@ test_expect_success 'curly, single and missing quotes are named' '
 	application "configure = ${Q}x$Q;" &&
 	application_refused "app.conf:3: a single quote" &&
 	application "configure = cmake;" &&
-	application_refused "app.conf:3: expected a value, found ${Q}cmake$Q"
+	application_refused "app.conf:3: expected a value, found ${Q}cmake$Q" &&
+	application "configure = café;" &&
+	application_refused "app.conf:3: expected a value, found ${Q}café$Q"
+'
+
+test_expect_success 'a key with an accent is refused' '
+	application "corés = 3;" &&
+	application_refused "app.conf:3: syntax error at ${Q}corés$Q"
 '
 
 test_expect_success 'a key given twice is refused' '

@@ -25,6 +25,11 @@ fails_with_log () {
 	grep -e "$2" "$(sed -n "s/^perforate: the log is //p" err)"
 }
 
+test_expect_success 'a no-break space in a command is named' '
+	fails_with_log "warning: .build. holds a no-break space" "not found" \
+		"$(printf "make\302\240all")" ./program
+'
+
 test_expect_success '--help goes to stdout' '
 	search --help >out &&
 	grep "^usage: qos-search.sh" out

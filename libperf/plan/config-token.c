@@ -185,9 +185,19 @@ static bool spells(const struct pf_token *token, const char *lower_case)
 	return true;
 }
 
+/* No key has an accent, but a message should quote the whole of a word that does. */
+static bool continues_word(const char *text)
+{
+	if ((unsigned char)*text > '~')
+		return !blank_length(text) && !is_curly_quote(text);
+	return is_one_of(*text, LETTERS DIGITS "-_*");
+}
+
 static void scan_word(struct pf_token *token)
 {
-	token->length = strspn(token->start, LETTERS DIGITS "-_*");
+	token->length = 0;
+	while (continues_word(token->start + token->length))
+		token->length++;
 	token->kind =
 		spells(token, "true") || spells(token, "false") ? PF_TOKEN_BOOLEAN : PF_TOKEN_NAME;
 }

@@ -111,9 +111,25 @@ relocate_commands () {
 	EOF
 }
 
+# They come with commands that are pasted from a web page, and look like any other blank.
+warn_of_no_break_spaces () {
+	local key command
+
+	for key in configure build prepare run alternatives extract compare
+	do
+		eval "command=\$app_$key"
+		case $command in
+		*"$(printf '\302\240')"*)
+			warn "'$key' holds a no-break space, which does not separate words in a command"
+			;;
+		esac
+	done
+}
+
 # Checks what the application needs, and sets the environment of its commands.
 enter_application () {
 	need_packages
+	warn_of_no_break_spaces
 	relocate_commands
 	original_run=$app_run variant=''
 	APP_DIR=$app_dir
