@@ -21,6 +21,7 @@ root=$(dirname "$(dirname "$(readlink -f "$0")")")
 . "$root/scripts/lib/memcheck.sh"
 . "$root/scripts/lib/instructions.sh"
 . "$root/scripts/lib/single.sh"
+. "$root/scripts/lib/audition.sh"
 . "$root/scripts/lib/confirm.sh"
 . "$root/scripts/lib/points.sh"
 . "$root/scripts/lib/greedy.sh"

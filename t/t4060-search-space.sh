@@ -25,6 +25,21 @@ test_expect_success 'each loop gets the strategy and the rate that suit it' '
 	grep "Keeps 3 of every 4 iterations" report
 '
 
+test_expect_success 'a trial that shows no promise on the hardest input is spared the others' '
+	new_project spared two-loops &&
+	search --out spared.out --train spared/1.in --train spared/9.in --train spared/2.in \
+		--margin 1 spared/app.conf 0.05 &&
+	trial () {
+		grep "^$(loop_named "$1" spared/program.c).*	$2	$3	" spared.out/single.tsv |
+		cut -f 5,7,13,15 | tr "\t" " "
+	} &&
+	is "0.09 over-bound - -" "$(trial second modulo 1/2)" &&
+	is "0.09 over-bound - 9.in" "$(trial second truncate-end 1/2)" &&
+	is "0.04 ok no better than modulo,1/2 1.in" "$(trial first random 1/2)" &&
+	trial first truncate-end 1/2 | grep "^0.04 .* -$" &&
+	is "$(loop_named first spared/program.c)" "$(planned_loops spared.out/plan.conf)"
+'
+
 test_expect_success '--classic tries one strategy at one rate, on one input' '
 	new_project classic two-loops &&
 	search --classic --out classic.out --train classic/1.in --train classic/9.in \

@@ -48,7 +48,7 @@ reopen_singles () {
 
 	for row in $(rows_of single)
 	do
-		set_fields "$row" closed=-
+		set_fields "$row" closed=- saved=- tried_on=-
 	done
 }
 
@@ -99,7 +99,7 @@ try_move () {
 
 	point=$(move_to "$1")
 	verdict=$(field "$point" verdict)
-	set_fields "$1" tried_on="$current" replaced="$(replaced_by "$1")"
+	set_fields "$1" tried_on="$current" tried_at="$(field "$current" step)" replaced="$(replaced_by "$1")"
 	if has_loss "$point"
 	then
 		gain=$(gain_of_move "$1" "$point")
@@ -121,7 +121,8 @@ try_move () {
 }
 
 next_move () {
-	print_table single 'row verdict qos gain notes closed saved added tried_on replaced estimate' |
+	print_table single 'row verdict qos gain notes closed saved added tried_on replaced estimate
+		tried_at' |
 		run_awk next-move point="$current" members="$(field "$current" members)" \
 		expected="$(field "$current" expected)" base="$base_loss" \
 		negligible="$negligible_loss" least=$MIN_STEP_GAIN

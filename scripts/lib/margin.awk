@@ -7,7 +7,7 @@
 BEGIN { FS = "\t" }
 
 # Tiny losses are mostly chance, and those beyond the bound are in no plan.
-NR > 1 && $1 != "-" && $1 > bound / 100 && $1 <= bound + 0 {
+NR > 1 && $2 != "-" && $1 > bound / 100 && $1 <= bound + 0 {
 	logs += log($2 * most > $1 + 0 ? $1 / $2 : most)
 	count++
 }

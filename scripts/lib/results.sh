@@ -4,7 +4,7 @@
 # The search's results.  Users' scripts read these columns: add only at the end.
 
 SINGLE_COLUMNS='loop strategy rate share qos speedup verdict
-	extrapolate basis speedup_low speedup_high estimate reason instructions'
+	extrapolate basis speedup_low speedup_high estimate reason instructions only_input'
 CUMULATIVE_COLUMNS='step loop strategy rate qos speedup cumulative_qos cumulative_speedup verdict
 	extrapolate basis cumulative_basis cumulative_low cumulative_high reason action'
 INPUT_COLUMNS='input role qos speedup speedup_low speedup_high pairs bias corrected_qos'
@@ -74,12 +74,13 @@ write_results () {
 	local results="$state/results"
 
 	mkdir "$results"
-	print_table single "$SINGLE_COLUMNS" >"$results/single.tsv"
 	print_table step "$CUMULATIVE_COLUMNS" >"$results/cumulative.tsv"
 	print_table input "$INPUT_COLUMNS" >"$results/inputs.tsv"
 	write_plan plan >"$results/plan.conf"
 	write_front "$results"
 	plot_front "$results"
 	write_report "$results/front.tsv" >"$results/report.txt"
+	settle_outdone
+	print_table single "$SINGLE_COLUMNS" >"$results/single.tsv"
 	publish_results "$results"
 }

@@ -23,6 +23,9 @@ LOWER_RATE=1/4
 # How many of a loop's ladders, the best at 1/2, are tried at other rates.
 CLIMBED_LADDERS=2
 
+# A loop with this share gets one more.
+LARGE_SHARE=0.25
+
 # profile_by KIND
 profile_by () {
 	collect_profiles "$1"
@@ -78,12 +81,11 @@ new_single () {
 	echo "$row"
 }
 
-# screen_single LOOP STRATEGY RATE EXTRAPOLATE
-screen_single () {
-	local row result verdict loss second count reason
+# judge_single ROW INPUTS
+judge_single () {
+	local row="$1" result verdict loss second count reason
 
-	row=$(new_single "$@")
-	result=$(try_knobs switch "$(knobs_of "$row")" "$training_inputs" "$bound")
+	result=$(try_knobs switch "$(knobs_of "$row")" "$2" "$bound")
 	unpack "$result" verdict loss second count reason
 	set_fields "$row" verdict="$verdict" qos="$loss" second_qos="$second" count="$count" \
 		reason="$reason"
@@ -91,6 +93,14 @@ screen_single () {
 	result=$(print_rows 'verdict count weight cost guard strided strategy rate' "$row" |
 		run_awk estimate least="$min_saving")
 	set_fields "$row" "$result"
+}
+
+# screen_single LOOP STRATEGY RATE EXTRAPOLATE
+screen_single () {
+	local row
+
+	row=$(new_single "$@")
+	judge_single "$row" "$training_inputs"
 }
 
 # has_loss ROW: the program ran, and its output could be judged
@@ -101,7 +111,7 @@ has_loss () {
 # Scaling a sum can only mend a loss, and only where there is a sum.
 may_extrapolate () {
 	case $(field "$1" notes) in
-	*sums*) has_loss "$1" && holds "$(field "$1" qos) > $bound / 100" ;;
+	*sums*) has_loss "$1" && ! is_outdone "$1" && holds "$(field "$1" qos) > $bound / 100" ;;
 	*) false ;;
 	esac
 }
@@ -118,10 +128,10 @@ screen_strategies () {
 		random) has_loss "$first" || continue ;;
 		esac
 		row=$(single_row "$1" "$strategy" 1/2 no)
-		test "$row" = "$first" || screen_single "$1" "$strategy" 1/2 no
+		test "$row" = "$first" || audition_single "$1" "$strategy" 1/2 no
 		if test $extrapolate = yes && may_extrapolate "$row"
 		then
-			screen_single "$1" "$strategy" 1/2 yes
+			audition_single "$1" "$strategy" 1/2 yes
 			scaled=$(single_row "$1" "$strategy" 1/2 yes)
 			has_loss "$scaled" && holds "$(field "$scaled" qos) < $(field "$row" qos)" ||
 				extrapolate=no
@@ -134,13 +144,13 @@ climb_ladder () {
 	local row rate
 
 	row=$(single_row "$1" "$2" 1/2 "$3")
-	holds "$(field "$row" qos) < $bound / 5" || screen_single "$1" "$2" $LOWER_RATE "$3"
+	holds "$(field "$row" qos) < $bound / 5" || audition_single "$1" "$2" $LOWER_RATE "$3"
 	for rate in $HIGHER_RATES
 	do
-		has_loss "$row" && holds "$(field "$row" qos) <= $bound &&
+		has_loss "$row" && ! is_outdone "$row" && holds "$(field "$row" qos) <= $bound &&
 			$(field "$row" saving) * (($rate) / ($(field "$row" rate)) - 1) >= $min_saving" ||
 			return 0
-		screen_single "$1" "$2" "$rate" "$3"
+		audition_single "$1" "$2" "$rate" "$3"
 		row=$(single_row "$1" "$2" "$rate" "$3")
 	done
 }
@@ -152,8 +162,9 @@ singles_of () {
 
 # best_singles LOOP: those with a loss, the most gain for it first
 best_singles () {
-	print_rows 'row qos gain saving' "$(singles_of "single/$1")" |
-		awk -v base="$base_loss" -v negligible="$negligible_loss" 'NR > 1 && $2 != "-" {
+	print_rows 'row qos gain saving verdict' "$(singles_of "single/$1")" |
+		awk -v base="$base_loss" -v negligible="$negligible_loss" '
+		NR > 1 && $2 != "-" && $5 != "outdone" {
 			gain = 1 - 1 / $3
 			loss = $2 > base + 0 ? $2 - base : base - $2
 			printf "%.6g %s\n", (gain > $4 / 10 ? gain : $4 / 10) / (loss + negligible), $1
@@ -178,11 +189,13 @@ try_default () {
 
 # try_others LOOP
 try_others () {
-	local row
+	local row ladders=$CLIMBED_LADDERS
 
 	has_time || return 0
+	holds "$(field "loop/$1" cost) < $LARGE_SHARE" || ladders=$((ladders + 1))
+	! has_loss "single/$1-0-0" || choose_audition "$1"
 	screen_strategies "$1"
-	for row in $(best_singles "$1" | head -n $CLIMBED_LADDERS)
+	for row in $(best_singles "$1" | head -n $ladders)
 	do
 		climb_ladder "$1" "$(field "$row" strategy)" "$(field "$row" extrapolate)"
 	done
