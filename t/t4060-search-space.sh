@@ -106,4 +106,18 @@ test_expect_success 'a search that runs out of its budget says so, and the next 
 	test -s budget.out/logs/build-switch.log
 '
 
+test_expect_success 'what the plan leaves to one trial of a loop speaks for its others' '
+	next_move () {
+		tr " " "\t" <<-EOF | awk -f "$ROOT/scripts/lib/next-move.awk" point=now members= \
+			expected=1 base=0 negligible=0.001 least=1.01
+		row verdict qos gain notes closed saved added tried_on replaced estimate tried_at
+		single/1-0-0 ok 0.01 2 - no-gain $1 0.01 now none 2 1
+		single/1-0-1 ok 0.01 4 - - - - - - 4 -
+		single/2-0-0 ok 0.01 1.25 - - - - - - 1.25 -
+		EOF
+	} &&
+	is single/1-0-1 "$(next_move 0.5)" &&
+	is single/2-0-0 "$(next_move 0.005)"
+'
+
 test_done

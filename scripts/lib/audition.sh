@@ -5,17 +5,23 @@
 # only add to a loss, so they are spared a trial that is over the bound there, or that an
 # earlier one of the loop outdoes.  Until the results are written, that is its verdict.
 
-# choose_audition LOOP: once its first trial has a loss
-choose_audition () {
-	local first="single/$1-0-0" knobs input result count results=''
+# try_on_each KNOBS: for each training input, its number and then what try_knobs prints
+try_on_each () {
+	local input result
 
-	knobs=$(knobs_of "$first")
 	for input in $training_inputs
 	do
-		result=$(try_knobs switch "$knobs" "$input" "$bound")
-		results="$results$input $result$newline"
+		result=$(try_knobs switch "$1" "$input" "$bound")
+		printf '%s\n' "$input $result"
 	done
-	unpack "$(printf %s "$results" | sort -s -k 3,3gr -k 5,5gr)" input _ _ _ count _
+}
+
+# choose_audition LOOP: once its first trial has a loss
+choose_audition () {
+	local first="single/$1-0-0" results input count
+
+	results=$(try_on_each "$(knobs_of "$first")")
+	unpack "$(printf '%s\n' "$results" | sort -s -k 3,3gr -k 5,5gr)" input _ _ _ count _
 	set_fields "$first" audition_input="$input" audition_count="$count"
 }
 
@@ -47,7 +53,8 @@ audition_single () {
 	if test -n "$rival"
 	then
 		set_fields "$row" own_verdict="$(field "$row" verdict)" verdict=outdone rival="$rival"
-	else
+	elif test " $input" != "$training_inputs"
+	then
 		screen_single "$@"
 		set_fields "$row" audition_count="$count"
 	fi

@@ -14,15 +14,13 @@ MIN_REAL_SAVING=0.15
 # telling_input KNOBS: prints a training input, and the count there.  Valgrind is slow, so it
 # is the shortest of those where the knobs save at least half as much as on any.
 telling_input () {
-	local input result count counts=''
+	local results input count
 
-	for input in $training_inputs
+	results=$(try_on_each "$1")
+	printf '%s\n' "$results" | while read -r input _ _ _ count _
 	do
-		result=$(try_knobs switch "$1" "$input" "$bound")
-		unpack "$result" _ _ _ count _
-		counts="$counts$input $count $(plain_cpu_seconds "$input")$newline"
-	done
-	printf %s "$counts" | sort -s -k 2,2gr | awk '
+		echo "$input $count $(plain_cpu_seconds "$input")"
+	done | sort -s -k 2,2gr | awk '
 		{ saving = $2 + 0 > 0 ? 1 - 1 / $2 : 0 }
 		NR == 1 { most = saving }
 		NR == 1 || (most > 0 && saving >= most / 2 && $3 < seconds) {

@@ -42,6 +42,11 @@ function loop_of(row) {
 	return substr(row, 1, index(row, "-") - 1)
 }
 
+function ladder_of(row,    part) {
+	split(row, part, "-")
+	return part[2]
+}
+
 function member_on(loop) {
 	return loop in planned ? planned[loop] : "none"
 }
@@ -77,9 +82,7 @@ END {
 		$0 = line[rows[i]]
 		if ($2 != "ok" || $6 != "-")
 			continue
-		split($1, name, "-")
-		score = score_of($1, member_on(name[1]))
-		score *= 1 - PER_LADDER * name[2]
+		score = score_of($1, member_on(loop_of($1))) * (1 - PER_LADDER * ladder_of($1))
 		risky = $5 ~ /io|lock|free|library/
 		if (score > 0 && (best == "" || risky < best_risky ||
 				  (risky == best_risky && score > best_score))) {
