@@ -11,6 +11,9 @@ MAX_FRONT_POINTS=5
 FRONT_LOSS_STEP=0.85
 MIN_FRONT_SPACING=1.05
 
+# A loss of this many times the bound is one loop gone wrong, and not too many small errors.
+GROSS_FAILURE=2
+
 # Points off the front that are tried when none on it holds.
 MAX_LAST_RESORTS=8
 
@@ -146,7 +149,7 @@ verify_point () {
 		set_fields "$row" reason=-
 		time_against_original "$row" apply "$knobs"
 	fi
-	set_fields "$1" verified="$(field "$row" verdict)"
+	set_fields "$1" verified="$(field "$row" verdict)" row_of_front="$row"
 	all_ok "$row" || back_off "$row"
 }
 
@@ -205,6 +208,20 @@ next_point () {
 			"$(calculate %.9g "$(field "$1" expected) / $2")"
 }
 
+# fallback_from POINT: it has failed.  Where training gave no hint of that, its losses say
+# little of which plan is safer, so any that is somewhat slower may be.
+fallback_from () {
+	local loss
+
+	loss=$(field "$(field "$1" row_of_front)" qos)
+	if test "$loss" != - && holds "$loss < $GROSS_FAILURE * $bound"
+	then
+		next_point "$1" 1
+	else
+		best_point "$(field "$1" qos)" "$(calculate %.9g "$(field "$1" expected) / $MIN_FRONT_SPACING")"
+	fi
+}
+
 # With no plan yet, the time that was kept for closing is there to be used.
 has_time_for_point () {
 	if test -n "$(verified_plans)"
@@ -230,7 +247,7 @@ verify_front () {
 		then
 			point=$(next_point "$point" "$spacing")
 		else
-			point=$(next_point "$point" 1)
+			point=$(fallback_from "$point")
 		fi
 		if test -z "$point" || test "$(verified_plans | wc -l)" = $MAX_FRONT_POINTS
 		then
