@@ -159,7 +159,10 @@ static bool holds_marker(const struct pf_mirror_options *options, const char *di
 {
 	char path[PATH_MAX];
 
-	return options->marker && join(path, directory, options->marker) && !access(path, F_OK);
+	for (size_t i = 0; i < options->marker_count; i++)
+		if (join(path, directory, options->markers[i]) && !access(path, F_OK))
+			return true;
+	return false;
 }
 
 /* Mirrors each name that LISTED, which is SOURCE or COPY, holds and the other may not. */

@@ -11,7 +11,8 @@
 struct pf_mirror_options {
 	const char *const *skipped_names; /* entries of these names are left out */
 	size_t skipped_count;
-	const char *marker; /* so is a directory that holds a file of this name, if not NULL */
+	const char *const *markers; /* so is a directory that holds a file of one of these */
+	size_t marker_count;
 	uint64_t max_bytes; /* 0: no limit */
 	uint64_t max_files;
 };

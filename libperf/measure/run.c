@@ -21,6 +21,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "measure/disk.h"
 #include "measure/family.h"
 
 #define POLL_NANOSECONDS 100000000
@@ -181,10 +182,17 @@ struct watch {
 	pid_t command;
 	double start;
 	uint64_t size_before;
+	const char *disk; /* a directory on the one that it writes to, or NULL */
+	bool disk_was_full;
 };
 
+static void sample_disk(struct watch *watch)
+{
+	watch->disk_was_full |= watch->disk && pf_disk_is_full(watch->disk);
+}
+
 /* False if the run has to be abandoned. */
-static bool watch_command(const struct watch *watch, struct pf_run_result *result)
+static bool watch_command(struct watch *watch, struct pf_run_result *result)
 {
 	static const struct timespec interval = {.tv_nsec = POLL_NANOSECONDS};
 	const struct pf_run *run = watch->run;
@@ -204,6 +212,7 @@ static bool watch_command(const struct watch *watch, struct pf_run_result *resul
 			continue;
 		next_poll = result->used.seconds + POLL_NANOSECONDS * 1e-9;
 		sample_family(result);
+		sample_disk(watch);
 		if (++polls % POLLS_PER_DISK_CHECK == 0)
 			sample_output(&result->used, run->sandbox, watch->size_before);
 		if (exceeds_limit(&run->limits, result))
@@ -225,9 +234,23 @@ static void settle_accounts(const struct watch *watch, struct pf_run_result *res
 	exceeds_limit(&watch->run->limits, result);
 }
 
+/* Even a run that ends well may not have noticed that its output was cut short. */
+static bool lacked_room(struct watch *watch, const struct pf_run_result *result)
+{
+	const bool ended_well = result->ending == PF_EXITED && !result->code;
+
+	sample_disk(watch);
+	return watch->disk_was_full ||
+	       (watch->disk && !ended_well && pf_disk_refuses_more(watch->disk));
+}
+
 static bool supervise(const struct pf_run *run, pid_t caller, struct report *report)
 {
-	struct watch watch = {.run = run, .size_before = directory_size(run->sandbox)};
+	struct watch watch = {
+		.run = run,
+		.size_before = directory_size(run->sandbox),
+		.disk = run->sandbox ? run->sandbox : run->directory,
+	};
 	bool ended;
 
 	sigemptyset(&watch.signals);
@@ -255,6 +278,8 @@ static bool supervise(const struct pf_run *run, pid_t caller, struct report *rep
 	if (!ended)
 		return pf_fail(&report->error, "the run was abandoned");
 	settle_accounts(&watch, &report->result);
+	if (lacked_room(&watch, &report->result))
+		return pf_fail(&report->error, "the disk or the quota is full at %s", watch.disk);
 	return !report->failed;
 }
 

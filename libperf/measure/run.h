@@ -44,7 +44,7 @@ struct pf_run_result {
 	double asleep_seconds; /* sampled: waiting for anything but a processor */
 };
 
-/* Fails only if the command could not be started or was abandoned, which says nothing of it. */
+/* Fails only for what says nothing of the command: no start, no owner left, or a full disk. */
 bool pf_run(const struct pf_run *run, struct pf_run_result *result, struct pf_error *error);
 
 #endif

@@ -210,13 +210,19 @@ static bool make_packages(const struct job *job)
 	return put_list(job, ' ', put_package);
 }
 
+/* Such as "simlarge", which the harness looks up. */
+static bool is_parsec_size(const struct job *job, const char *input)
+{
+	return config_lookup(&job->config->tree, "source.parsec") && !strpbrk(input, "./");
+}
+
 static bool put_input(const struct job *job, const config_setting_t *item)
 {
 	const char *const path = config_setting_get_string(item);
 	const char *prepare = "";
 
 	config_lookup_string(&job->config->tree, "inputs.prepare", &prepare);
-	if (is_blank(prepare) || path[0] == '/')
+	if ((is_blank(prepare) || path[0] == '/') && !is_parsec_size(job, path))
 		return put_existing_path(job, item, false);
 	return check_path(job, item, path) && put_unjoined(job, item);
 }

@@ -7,7 +7,7 @@
 #include "measure/mirror.h"
 #include "tool/commands.h"
 
-#define MAX_SKIPPED_NAMES 16
+#define MAX_NAMES 16
 
 static const struct option options[] = {
 	{"skip", required_argument, NULL, 's'},
@@ -24,17 +24,17 @@ static bool parse_count(uint64_t *count, const char *text)
 	return sscanf(text, "%" SCNu64 "%c", count, &extra) == 1;
 }
 
-static bool parse_options(struct pf_mirror_options *settings, const char **skipped, int argc,
-			  char **argv)
+static bool parse_options(struct pf_mirror_options *settings, const char **skipped,
+			  const char **markers, int argc, char **argv)
 {
 	bool valid = true;
 	int option;
 
 	while (valid && (option = getopt_long(argc, argv, "+", options, NULL)) != -1) {
-		if (option == 's' && settings->skipped_count < MAX_SKIPPED_NAMES)
+		if (option == 's' && settings->skipped_count < MAX_NAMES)
 			skipped[settings->skipped_count++] = optarg;
-		else if (option == 'm')
-			settings->marker = optarg;
+		else if (option == 'm' && settings->marker_count < MAX_NAMES)
+			markers[settings->marker_count++] = optarg;
 		else if (option == 'b')
 			valid = parse_count(&settings->max_bytes, optarg);
 		else
@@ -45,12 +45,12 @@ static bool parse_options(struct pf_mirror_options *settings, const char **skipp
 
 int cmd_mirror(int argc, char **argv)
 {
-	const char *skipped[MAX_SKIPPED_NAMES];
-	struct pf_mirror_options settings = {.skipped_names = skipped};
+	const char *skipped[MAX_NAMES], *markers[MAX_NAMES];
+	struct pf_mirror_options settings = {.skipped_names = skipped, .markers = markers};
 	struct pf_error error;
 
-	if (!parse_options(&settings, skipped, argc, argv) || argc - optind != 2)
-		return complain(STATUS_USAGE, "usage: mirror [--skip NAME]... [--marker NAME] "
+	if (!parse_options(&settings, skipped, markers, argc, argv) || argc - optind != 2)
+		return complain(STATUS_USAGE, "usage: mirror [--skip NAME]... [--marker NAME]... "
 					      "[--max-bytes N] [--max-files N] SOURCE COPY");
 	if (!pf_mirror(argv[optind], argv[optind + 1], &settings, &error))
 		return complain(STATUS_FAILED, "%s", error.message);

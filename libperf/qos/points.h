@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Points as programs store them: rows of floats in the machine's format, and nothing else. */
+#ifndef PERFORATE_QOS_POINTS_H
+#define PERFORATE_QOS_POINTS_H
+
+#include <stdio.h>
+
+#include "qos/csv.h"
+
+#define PF_MOST_DIMENSIONS 10000
+
+struct pf_clusters {
+	size_t points, dimensions, classes;
+};
+
+/* Each of these writes the points to POINTS, and the class of each as a line to CLASSES. */
+
+/* Normally distributed around centres in the unit cube; the same ones every time. */
+bool pf_points_generate(FILE *points, FILE *classes, const struct pf_clusters *shape,
+			struct pf_error *error);
+
+/* From a table whose last column is the class. */
+bool pf_points_pack(FILE *points, FILE *classes, const struct pf_csv *csv, struct pf_error *error);
+
+/* Writes a line for each point: which row of CENTRES is nearest, from 0. */
+bool pf_points_assign(FILE *points, FILE *clusters, const struct pf_numbers *centres,
+		      struct pf_error *error);
+
+/* Writes a line for each dimension: the mean and the standard deviation. */
+bool pf_points_summarise(FILE *points, FILE *summary, size_t dimensions, struct pf_error *error);
+
+#endif
