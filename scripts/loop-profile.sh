@@ -9,9 +9,10 @@ set -eu
 root=$(dirname "$(dirname "$(readlink -f "$0")")")
 . "$root/scripts/lib/common.sh"
 . "$root/scripts/lib/app.sh"
+. "$root/scripts/lib/copies.sh"
 . "$root/scripts/lib/build.sh"
 . "$root/scripts/lib/sandbox.sh"
-. "$root/scripts/lib/store.sh"
+. "$root/scripts/lib/workspace.sh"
 
 usage () {
 	cat <<EOF
@@ -90,12 +91,12 @@ profile_application () {
 	options="${app_cores:+--cores=$app_cores} $options"
 	jobs=$(default_jobs)
 
-	open_scratch_store
+	open_temporary_workspace
 	copy_source
 	copy_inputs
 	install_compilers
 	collect_profiles $mode
-	run_tool --variants --root "$work/builds/$mode" "$work/profiles"
+	run_tool --variants --root "$(source_root $mode)" "$work/profiles"
 	rm -f "$logs"/*.log
 }
 

@@ -9,8 +9,10 @@ set -eu
 root=$(dirname "$(dirname "$(readlink -f "$0")")")
 . "$root/scripts/lib/common.sh"
 . "$root/scripts/lib/app.sh"
+. "$root/scripts/lib/copies.sh"
 . "$root/scripts/lib/build.sh"
 . "$root/scripts/lib/sandbox.sh"
+. "$root/scripts/lib/workspace.sh"
 . "$root/scripts/lib/store.sh"
 . "$root/scripts/lib/progress.sh"
 . "$root/scripts/lib/trial.sh"
@@ -175,7 +177,7 @@ load_plan
 enter_application
 jobs=$(default_jobs)
 
-open_scratch_store
+open_temporary_workspace
 copy_source
 copy_inputs
 key_store

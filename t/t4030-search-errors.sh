@@ -38,7 +38,7 @@ test_expect_success '--help goes to stdout' '
 test_expect_success 'an unknown application is refused, with the known ones' '
 	fails 2 "unknown application .x265.*one of:.* x264" x265 0.1 &&
 	fails 2 "absent.conf" absent.conf 0.1 &&
-	fails 2 "cannot search PARSEC" parsec.x264 0.1 &&
+	fails 2 "PARSECDIR is not set" parsec.x264 0.1 &&
 	test ! -e perforate-results
 '
 

@@ -1,42 +1,58 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
 #
-# The application: its description in the app_* variables, and private copies
-# of its source and inputs in $work.
+# The application: its description in the app_* variables, and the environment of its commands.
 
-MAX_SOURCE_BYTES=4294967296
-MAX_SOURCE_FILES=200000
+harness=$root/parsec-harness/harness.sh
 
-# A directory that holds this file is a search's own, and never part of a source.
-SEARCH_MARKER=perforate-search-format
-
+# PARSEC's count as one.
 known_applications () {
-	find "$root/conf/" -maxdepth 1 -name '*.conf' | sed 's,.*/,,; s,\.conf$,,' | sort |
-		paste -s -d ' ' -
+	find "$root/conf/" -maxdepth 1 -name '*.conf' |
+		sed 's,.*/,,; s,\.conf$,,; s,^parsec\..*,parsec.NAME,' | sort -u | paste -s -d ' ' -
+}
+
+# application_file PATH_OR_NAME
+application_file () {
+	local own="$root/conf/$1.conf" parsec="$root/conf/parsec.$1.conf"
+
+	case $1 in
+	*/* | *.conf) own=$1 ;;
+	*)
+		if ! test -f "$own" && test -f "$1"
+		then
+			own=$1
+		elif test -f "$parsec" && { test -n "${PARSECDIR-}" || ! test -f "$own"; }
+		then
+			own=$parsec
+		elif ! test -f "$own"
+		then
+			refuse "unknown application '$1'; give the path of" \
+				"an application file, or one of: $(known_applications)"
+		fi
+		;;
+	esac
+	printf '%s\n' "$own"
 }
 
 # load_application PATH_OR_NAME
 load_application () {
-	local file="$1" assignments
+	local file assignments
 
-	case $1 in
-	*/* | *.conf) ;;
-	parsec.*) refuse "$1: this version cannot search PARSEC's programs" ;;
-	*)
-		if test -f "$root/conf/$1.conf" || ! test -f "$1"
-		then
-			file=$root/conf/$1.conf
-			test -f "$file" || refuse "unknown application '$1'; give the path of" \
-				"an application file, or one of: $(known_applications)"
-			test -z "${PARSECDIR-}" ||
-				warn "PARSECDIR is ignored: this version cannot search PARSEC's programs"
-		fi
-		;;
-	esac
+	file=$(application_file "$1")
 	assignments=$("$tool" app "$file")
 	eval "$assignments"
-	test "$app_source_kind" != parsec ||
-		refuse "$file: this version cannot search PARSEC's programs; use source.path"
+
+	# The harness leaves a link to where the sources are compiled.
+	app_root=.
+	test "$app_source_kind" != parsec || app_root=compiled
+}
+
+describe_source () {
+	case $app_source_kind in
+	parsec) echo "PARSEC $("$harness" version)" ;;
+	debian) echo "Debian" ;;
+	*) printf '%s\n' "$app_source" ;;
+	esac
 }
 
 # describe_current_directory BUILD_COMMAND RUN_COMMAND
@@ -45,6 +61,7 @@ describe_current_directory () {
 	app_name=${app_dir##*/}
 	app_source_kind=path
 	app_source=$app_dir
+	app_root=.
 	app_build=$1
 	app_run=$2
 	app_configure='' app_prepare='' app_train='' app_validate='' app_extract=''
@@ -69,6 +86,20 @@ choose_inputs () {
 	app_train=${1:-$app_train}
 	app_validate=${2:-$app_validate}
 	test -n "$app_train" || test -z "$app_validate" || refuse "--validate needs --train"
+}
+
+# choose_sizes TRAIN[,VALIDATE]: PARSEC's inputs, in place of the application's
+choose_sizes () {
+	test "$app_source_kind" = parsec || return 0
+	app_train=${1%%,*}
+	app_validate=${1#"$app_train"}
+	app_validate=${app_validate#,}
+}
+
+need_parsec () {
+	test "$app_source_kind" = parsec || return 0
+	printf '%s\n' "$app_train" "$app_validate" | grep -v '[./]' |
+		"$harness" require "$app_source"
 }
 
 need_packages () {
@@ -129,11 +160,12 @@ warn_of_no_break_spaces () {
 # Checks what the application needs, and sets the environment of its commands.
 enter_application () {
 	need_packages
+	need_parsec
 	warn_of_no_break_spaces
 	relocate_commands
 	original_run=$app_run variant=''
 	APP_DIR=$app_dir
-	PATH=$PATH:$app_dir:$root/conf/helpers:$root/scripts/helpers
+	PATH=$PATH:$app_dir:$root/conf/helpers:$root/scripts/helpers:${harness%/*}/commands
 	export APP_DIR PATH
 }
 
@@ -189,105 +221,4 @@ named_files () {
 digest_command () {
 	digest "$1" "$(named_files "$1" | grep -vxF -e "${2-}" | xargs -r -d '\n' sha256sum -z |
 		cut -z -c 1-64 | tr -d '\0')"
-}
-
-# fetch_once NAME FUNCTION: prints a folder of the cache that "FUNCTION FOLDER" has made
-fetch_once () {
-	local folder="${XDG_CACHE_HOME:-${HOME:?}/.cache}/perforate/$1"
-
-	mkdir -p "${folder%/*}"
-	folder=$(cd "${folder%/*}" && pwd -P)/${folder##*/}
-	test -d "$folder" || (
-		flock 8
-		test ! -d "$folder" || exit 0
-		"$tool" remove "$folder.partial" "$logs/fetch.log"
-		"$2" "$folder.partial"
-		mv "$folder.partial" "$folder"
-	) 8>"$folder.lock"
-	printf '%s\n' "$folder"
-}
-
-fetch_debian_source () {
-	say "fetching Debian's source of $app_source"
-	run_logged "fetching the source" "$work" "$logs/fetch.log" \
-		debian-fetch source "$app_source" "$1"
-}
-
-fetch_inputs () {
-	say "preparing the inputs"
-	mkdir "$1"
-	run_logged "preparing the inputs" "$1" "$logs/fetch.log" env INPUTS="$1" sh -c "$app_prepare"
-}
-
-# Fills $work/source.
-copy_source () {
-	local source="$app_source"
-
-	if test "$app_source_kind" = debian
-	then
-		source=$(fetch_once "sources/$app_source" fetch_debian_source)
-		say "$app_name: using Debian's source, in $source"
-	fi
-
-	# From nothing, since an edit can keep a file's size and time.
-	"$tool" remove "$work/source"
-	"$tool" mirror --skip .git --skip .hg --skip .svn --marker "$SEARCH_MARKER" \
-		--max-bytes $MAX_SOURCE_BYTES --max-files $MAX_SOURCE_FILES "$source" "$work/source" ||
-		refuse "cannot make a private copy of $source"
-}
-
-# copy_input NUMBER PATH: fills $work/inputs/NUMBER with a copy under the same name
-copy_input () {
-	local path="$2" prepared
-
-	mkdir "$work/inputs/$1"
-	case $path in
-	'') return ;;
-	/*) ;;
-	*)
-		prepared=$(fetch_once "inputs/$app_name-$(digest_command "$app_prepare")" fetch_inputs)
-		test -e "$prepared/$path" ||
-			refuse "the input '$path' is not among those that inputs.prepare made in $prepared"
-		path=$prepared/$path
-		;;
-	esac
-	test ! -d "$path" || path=$(cd "$path" && pwd)
-	"$tool" mirror --marker "$SEARCH_MARKER" "$path" "$work/inputs/$1/${path##*/}"
-	printf '%s\n' "${path##*/}" >"$work/inputs/$1.name"
-}
-
-# copy_numbered FIRST PATHS: copies each line's input, and prints the numbers that they got
-copy_numbered () {
-	local number="$1" path
-
-	while IFS= read -r path
-	do
-		copy_input "$number" "$path"
-		printf ' %s' "$number"
-		number=$((number + 1))
-	done <<-EOF
-	$2
-	EOF
-}
-
-# Numbers the inputs, and lists the numbers in $training_inputs and $validation_inputs,
-# and both in $all_inputs.  A program that takes no input has one without a name.
-copy_inputs () {
-	"$tool" remove "$work/inputs"
-	mkdir "$work/inputs"
-	training_inputs=$(copy_numbered 1 "$app_train")
-	validation_inputs=''
-	test -z "$app_validate" ||
-		validation_inputs=$(copy_numbered $((${training_inputs##* } + 1)) "$app_validate")
-	all_inputs=$training_inputs$validation_inputs
-}
-
-# input_name NUMBER
-input_name () {
-	test ! -f "$work/inputs/$1.name" || cat "$work/inputs/$1.name"
-}
-
-# on_input NUMBER: " on NAME", for messages
-on_input () {
-	input_name "$1" | sed 's/^/ on /'
 }

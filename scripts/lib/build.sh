@@ -34,6 +34,11 @@ digest_program () {
 		"$(env | grep -E '^(CC|CXX|FC|F77|(C|CXX|CPP|F|FC|LD)FLAGS|LDLIBS|LIBS)=' | sort)"
 }
 
+# source_root KIND: the folder from which loops are named
+source_root () {
+	readlink -f "$work/builds/$1/$app_root"
+}
+
 # A configured tree remembers where it was, and would go on building there.
 relocate_tree () {
 	local tree="$1" path file
@@ -67,7 +72,7 @@ run_build_command () {
 		COMPILER_PATH="$work/compilers" PERFORATE_OUT="$tree.profiles" \
 		PERFORATE_BUILD_KIND="$1" PERFORATE_BUILD_PLUGIN="$plugin" \
 		PERFORATE_BUILD_PLAN="$tree.plan" PERFORATE_BUILD_ARGUMENTS="$tree.arguments" \
-		sh -c "$3"
+		PERFORATE_BUILD_DRIVER="$tree.driver" sh -c "$3"
 }
 
 build_from_scratch () {
@@ -75,7 +80,7 @@ build_from_scratch () {
 
 	began=$(date +%s)
 	say "building $app_name ($1)"
-	"$tool" remove "$tree" "$tree.arguments" "$tree.tally" "$tree.profiles" \
+	"$tool" remove "$tree" "$tree.arguments" "$tree.driver" "$tree.tally" "$tree.profiles" \
 		"$logs/build-$1.log"
 	"$tool" mirror "$work/source" "$tree"
 	relocate_tree "$tree"
@@ -85,13 +90,16 @@ build_from_scratch () {
 	test -s "$tree.arguments" || die_with_log "$logs/build-$1.log" \
 		"the plugin never ran: the build compiled nothing with GCC, or hid COMPILER_PATH from it"
 	echo $(($(date +%s) - began)) >"$tree.seconds"
+	test "$1" != plain ||
+		(cd "$tree" && "$(sed 1q "$tree.driver")" --version) | sed 1q >"$work/builds/compiler"
 }
 
 # rebuild_units KIND UNITS
 rebuild_units () {
-	local tree="$work/builds/$1" unit
+	local tree unit
 
-	: >"$tree.arguments"
+	tree=$(source_root "$1")
+	: >"$work/builds/$1.arguments"
 	printf '%s\n' "$2" | while IFS= read -r unit
 	do
 		case $unit in

@@ -103,6 +103,15 @@ parse_factor () {
 	calculate %.6g "\"$2\""
 }
 
+# need_sizes OPTION TEXT
+need_sizes () {
+	case $2 in
+	,* | *, | *,*,* | *[!A-Za-z0-9_,-]*)
+		refuse "$1 needs a size to train on, or two as in simmedium,simlarge; not '$2'"
+		;;
+	esac
+}
+
 # need_plain_path PATH: paths are kept in lines and in tab-separated fields
 need_plain_path () {
 	case $1 in
@@ -159,9 +168,56 @@ digest_tree () {
 # shell_quote TEXT
 shell_quote () {
 	case $1 in
-	*[!A-Za-z0-9_./=+,:@%-]*) printf "'%s'\n" "$(printf '%s\n' "$1" | sed "s/'/'\\\\''/g")" ;;
+	'' | *[!A-Za-z0-9_./=+,:@%-]*) printf "'%s'\n" "$(printf '%s\n' "$1" | sed "s/'/'\\\\''/g")" ;;
 	*) printf '%s\n' "$1" ;;
 	esac
+}
+
+# shell_words WORD...: for eval, each with a blank before it
+shell_words () {
+	local word
+
+	for word
+	do
+		printf ' %s' "$(shell_quote "$word")"
+	done
+}
+
+# make_directory PATH: prints its absolute path
+make_directory () {
+	need_plain_path "$1"
+	mkdir -p -- "$1" || refuse "cannot make the directory $1"
+	test -w "$1" || refuse "cannot write in the directory $1"
+	(cd -- "$1" && pwd -P)
+}
+
+# replace_file PATH LINE...: readers find the old file or the new, whatever dies
+replace_file () {
+	local path="$1" partial="$1.partial.$$"
+
+	shift
+	if ! { printf '%s\n' "$@" >"$partial" && sync "$partial" && mv "$partial" "$path"; }
+	then
+		rm -f "$partial"
+		die "cannot write $path; is the disk full?"
+	fi
+}
+
+# take_lock DESCRIPTOR --exclusive|--shared SECONDS PLACE: false if another keeps it that long
+take_lock () {
+	local status=0
+
+	flock "$2" --wait "$3" --conflict-exit-code 100 "$1" || status=$?
+	test $status = 0 || test $status = 100 || refuse "the file system of $4 has no locks;" \
+		"on Lustre, it must be mounted with the option flock"
+	test $status = 0
+}
+
+# apart COMMAND...: in a subshell that still stops at its first error; sets $status
+apart () {
+	status=0
+	"$@" &
+	wait $! || status=$?
 }
 
 # supervise OPTION... COMMAND...: the command dies with this script, even after a SIGKILL
@@ -196,6 +252,20 @@ ended_well () {
 	test "${1#exit 0 }" != "$1"
 }
 
+# was_disturbed RESULT LIMITS: by a signal that others send, or by time passing while it was
+# not running, as when a job is suspended or a file server stalls
+was_disturbed () {
+	local ending code cpu_seconds cpu_limit
+
+	unpack "$1" ending code _ cpu_seconds _
+	unpack "$2" _ cpu_limit _
+	case $ending/$code in
+	signal/[129] | signal/15 | exit/129 | exit/130 | exit/137 | exit/143) true ;;
+	time/*) holds "$cpu_seconds < $cpu_limit" ;;
+	*) false ;;
+	esac
+}
+
 # run_logged WHAT DIRECTORY LOG COMMAND...: for commands that must succeed
 run_logged () {
 	local what="$1" directory="$2" log="$3" result
@@ -209,6 +279,6 @@ run_logged () {
 default_jobs () {
 	local processors
 
-	processors=$(nproc)
+	processors=${SLURM_CPUS_ON_NODE:-$(nproc)}
 	echo $((processors < 8 ? processors : 8))
 }

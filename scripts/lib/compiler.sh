@@ -22,6 +22,7 @@ do
 done
 
 test -z "$compiles" || printf '%s\n' "$@" >>"$PERFORATE_BUILD_ARGUMENTS"
+test -s "$PERFORATE_BUILD_DRIVER" || command -v "${COLLECT_GCC:-gcc}" >"$PERFORATE_BUILD_DRIVER"
 
 case ${compiles:+$PERFORATE_BUILD_KIND} in
 '' | plain)

@@ -14,12 +14,13 @@ MIN_REAL_SAVING=0.15
 # telling_input KNOBS: prints a training input, and the count there.  Valgrind is slow, so it
 # is the shortest of those where the knobs save at least half as much as on any.
 telling_input () {
-	local results input count
+	local results number
 
 	results=$(try_on_each "$1")
-	printf '%s\n' "$results" | while read -r input _ _ _ count _
+	for number in $training_inputs
 	do
-		echo "$input $count $(plain_cpu_seconds "$input")"
+		echo "$(printf '%s\n' "$results" | grep "^$number " | cut -d ' ' -f 1,5)" \
+			"$(plain_cpu_seconds "$number")"
 	done | sort -s -k 2,2gr | awk '
 		{ saving = $2 + 0 > 0 ? 1 - 1 / $2 : 0 }
 		NR == 1 { most = saving }
@@ -114,7 +115,7 @@ confirm_time () {
 
 	gain=$(field "$1" gain)
 	test "$(field "$1" instructions)" = - || holds "$gain >= $MIN_GAIN_TO_TIME" || return 0
-	result=$(time_knobs "$2" "$(calculate %.3f "$gain ^ 0.25")")
+	result=$(time_knobs "$1" "$2" "$(calculate %.3f "$gain ^ 0.25")")
 	unpack "$result" verdict rest
 	if test "$verdict" != ok
 	then

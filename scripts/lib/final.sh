@@ -136,6 +136,7 @@ settle_plan () {
 	list_inputs training "$training_inputs"
 	list_inputs validation "$validation_inputs"
 	set_fields plan members= qos=0 speedup=1 speedup_low=1 speedup_high=1
+	note_origin plan "$(record_of measure_baseline 1 plain)"
 	test -z "$on" || adopt "$(print_table front 'row alternative' | awk -v on="$on" '
 		$2 "" == on { print $1; exit }')"
 	while row=$(best_plan) && test -n "$row"

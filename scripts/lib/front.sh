@@ -47,6 +47,7 @@ note_speedup () {
 	figures=$(speedup_of "$2" wall "${3-}")
 	unpack "$figures" speedup low high
 	set_fields "$1" speedup="$speedup" speedup_low="$low" speedup_high="$high"
+	note_origin "$1" "$2"
 }
 
 # time_against_original ROW KIND KNOBS

@@ -68,6 +68,7 @@ explain_plan () {
 	show_rows 'input role qos speedup speedup_low speedup_high pairs' "$(rows_of input)"
 	echo
 	echo "Speedup $(speedup_in_words plan): wall clock, geometric mean over the inputs."
+	printf '%s\n' "Timed on $(field plan host), at a load of $(field plan load), with $(field plan compiler)."
 	if test -n "$validation_inputs"
 	then
 		echo "On the validation inputs alone, $(speedup_in_words validation)."
@@ -82,7 +83,7 @@ explain_plan () {
 	echo "To apply it, add to the compiler's flags:"
 	echo
 	printf '  %s %s\n' "$(shell_quote "-fplugin=$plugin")" \
-		"$(shell_quote "-fplugin-arg-perforate-plan=$out/plan.conf")"
+		"$(shell_quote "-fplugin-arg-perforate-plan=$published/plan.conf")"
 }
 
 # The fastest alternative within the bound, if the plan is slower.
@@ -110,7 +111,7 @@ show_source () {
 	file=${position%:*}
 	case $file in
 	/*) ;;
-	*) file=$work/builds/plain/$file ;;
+	*) file=$(source_root plain)/$file ;;
 	esac
 	test ! -f "$file" || run_awk excerpt first="${position##*:}" most=$MAX_SOURCE_LINES <"$file"
 }
@@ -186,7 +187,7 @@ explain_front () {
 	heading "Loss against speedup"
 	run_awk front-chart bound="$bound" <"$1"
 	echo
-	run_awk table <"$1"
+	cut -f 1-13 "$1" | run_awk table
 	echo
 	echo "Losses are the worst of all the inputs; speedups are over the original command."
 }
@@ -196,6 +197,7 @@ write_report () {
 	local member
 
 	printf '%s\n' "Loop perforation of $app_name, at a loss of at most $bound" ''
+	test "$app_source_kind" != parsec || printf '%s\n' "  source:    $(describe_source)"
 	test -z "$app_configure" || printf '%s\n' "  configure: $app_configure"
 	printf '%s\n' "  build:     $app_build" "  run:       $app_run"
 	test -z "$only" || printf '%s\n' "$only" | sed 's/^/  only:      /'

@@ -4,12 +4,14 @@
 # The search's results.  Users' scripts read these columns: add only at the end.
 
 SINGLE_COLUMNS='loop strategy rate share qos speedup verdict
-	extrapolate basis speedup_low speedup_high estimate reason instructions only_input'
+	extrapolate basis speedup_low speedup_high estimate reason instructions only_input
+	host compiler load'
 CUMULATIVE_COLUMNS='step loop strategy rate qos speedup cumulative_qos cumulative_speedup verdict
 	extrapolate basis cumulative_basis cumulative_low cumulative_high reason action'
-INPUT_COLUMNS='input role qos speedup speedup_low speedup_high pairs bias corrected_qos'
+INPUT_COLUMNS='input role qos speedup speedup_low speedup_high pairs bias corrected_qos
+	host compiler load'
 FRONT_COLUMNS='label kind alternative loops qos speedup speedup_low speedup_high verdict
-	optimal chosen plan reason'
+	optimal chosen plan reason host compiler load'
 
 # write_plan ROW: of the front, or "plan"
 write_plan () {

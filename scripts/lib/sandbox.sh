@@ -16,7 +16,7 @@ NO_LIMITS='0 0 0 0 0'
 
 # sandbox_of KIND
 sandbox_of () {
-	printf '%s\n' "$work/sandboxes/$1-$slot"
+	printf '%s\n' "$sandboxes/$1-$slot"
 }
 
 # input_in DIRECTORY INPUT: the value of $INPUT
@@ -27,8 +27,20 @@ input_in () {
 	printf '%s\n' "${name:+$1/$name}"
 }
 
-# run_program KIND INPUT LIMITS [PREFIX...]: prints how it ended
+# run_program KIND INPUT LIMITS [PREFIX...]: prints how it ended.  An ending that may
+# not be the program's own doing counts only if it comes again.
 run_program () {
+	local result
+
+	result=$(run_once "$@")
+	if ! ended_well "$result" && was_disturbed "$result" "$3"
+	then
+		result=$(run_once "$@")
+	fi
+	printf '%s\n' "$result"
+}
+
+run_once () {
 	local kind="$1" input="$2" limits="$3" box scratch
 
 	shift 3

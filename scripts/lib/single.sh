@@ -26,10 +26,13 @@ CLIMBED_LADDERS=2
 # A loop with this share gets one more.
 LARGE_SHARE=0.25
 
+# The candidates that are ours to screen, as an address for sed: all, unless we are a guest.
+portion=''
+
 # profile_by KIND
 profile_by () {
 	collect_profiles "$1"
-	"$tool" profile --format tsv --all --variants --root "$work/builds/$1" "$work/profiles"
+	"$tool" profile --format tsv --all --variants --root "$(source_root "$1")" "$work/profiles"
 }
 
 measure_profile () {
@@ -83,9 +86,12 @@ new_single () {
 
 # judge_single ROW INPUTS
 judge_single () {
-	local row="$1" result verdict loss second count reason
+	local row="$1" knobs first result verdict loss second count reason
 
-	result=$(try_knobs switch "$(knobs_of "$row")" "$2" "$bound")
+	knobs=$(knobs_of "$row")
+	result=$(try_knobs switch "$knobs" "$2" "$bound")
+	unpack "$2" first _
+	note_origin "$row" "$(record_of measure_trial "$first" switch "$knobs")"
 	unpack "$result" verdict loss second count reason
 	set_fields "$row" verdict="$verdict" qos="$loss" second_qos="$second" count="$count" \
 		reason="$reason"
@@ -232,19 +238,26 @@ worth_more_trials () {
 	done
 }
 
-# screen_loops MIN_SHARE [FUNCTION]: modulo at 1/2 for each, and then the function
-screen_loops () {
-	local min_saving further="${2-}" input
-
-	min_saving=$(calculate %.6g "$1 * $MIN_SAVING")
-	# shellcheck disable=SC2046 # a list of numbers
-	set -- $(new_candidates "$1")
-	test $# -gt 0 && has_time || return 0
+# Trials are judged against these, which workers would otherwise each measure.
+prepare_screening () {
+	local input
 
 	for input in $training_inputs
 	do
-		recall measure_baseline "$input" switch >/dev/null
+		limits_for switch "$input" >/dev/null
 	done
+}
+
+# screen_loops MIN_SHARE [FUNCTION]: modulo at 1/2 for each, and then the function
+screen_loops () {
+	local min_saving further="${2-}"
+
+	min_saving=$(calculate %.6g "$1 * $MIN_SAVING")
+	# shellcheck disable=SC2046 # a list of numbers
+	set -- $(new_candidates "$1" | sed -n "${portion}p")
+	test $# -gt 0 && has_time || return 0
+
+	prepare_screening
 	begin_stage screening $#
 	in_parallel try_default "$@"
 	test -n "$further" || return 0

@@ -1,100 +1,53 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
 #
-# The search directory, $out:
+# The store, $trials: a record for each finished measurement, named by all that it
+# depends on.  RECORD.origin has the host, the compiler and the load that it was made with.
 #
-#	perforate-search-format	the number of this layout
-#	*.tsv, plan.conf, ...	the results of the last search that finished
-#	results/		those of every search that finished
-#	trials/PROGRAM/		finished measurements, named by all that they depend on
-#	logs/
-#	work/			builds and scratch space; safe to delete
-#
-# A record gets its name only when it is whole, and never changes.  So a search
-# resumes by starting again: each decision follows from the same records.
+# A record gets its name only when it is whole, and never changes.  So a search resumes
+# by starting again, since each decision follows from the same records; and whoever
+# makes a record, on whatever node, spares the search that work.
 
-SEARCH_FORMAT=1
-RESULT_FILES='single.tsv cumulative.tsv inputs.tsv front.tsv front.svg front report.txt plan.conf'
+# drop_doubtful_builds PROGRAM.  Builds hold their own absolute path, and a machine
+# that went down may not have written them whole.
+drop_doubtful_builds () {
+	local boot last
 
-# How long a killed search's processes may take to let go of the lock.
-LOCK_SECONDS=5
-
-check_search_directory () {
-	local name format
-
-	if test -f "$out/$SEARCH_MARKER"
+	boot="$(uname -n) $(cat /proc/sys/kernel/random/boot_id 2>/dev/null || :)"
+	last=$(cat "$work/boot" 2>/dev/null) || :
+	if test "$(cat "$work/program" 2>/dev/null)" != "$1 $work" ||
+		{ test "${last% *}" = "${boot% *}" && test "$last" != "$boot"; }
 	then
-		format=$(cat "$out/$SEARCH_MARKER")
-		test "$format" = $SEARCH_FORMAT || refuse "$out has format '$format'," \
-			"and this version knows only $SEARCH_FORMAT; choose another --out"
-		return
+		"$tool" remove "$work/program" "$work/builds"
+		printf '%s\n' "$1 $work" >"$work/program"
 	fi
-	case $app_source/ in
-	"${out%/}"/*) refuse "--out $out would hold the source itself; choose another" ;;
-	esac
-	for name in $RESULT_FILES results trials logs work
-	do
-		test ! -e "$out/$name" ||
-			refuse "$out is no search's directory, yet has a '$name'; choose another --out"
-	done
+	replace_file "$work/boot" "$boot"
 }
 
-# open_store DIRECTORY: sets $out, $work and $logs, and holds the lock until we end
-open_store () {
-	need_plain_path "$1"
-	mkdir -p -- "$1" || refuse "cannot make the directory $1"
-	test -w "$1" || refuse "cannot write in the directory $1"
-	out=$(cd -- "$1" && pwd -P)
-	check_search_directory
-	exec 9>>"$out/perforate-search-lock"
-	flock -w $LOCK_SECONDS 9 || refuse "another search is running in $out"
-
-	echo $SEARCH_FORMAT >"$out/$SEARCH_MARKER.partial"
-	mv "$out/$SEARCH_MARKER.partial" "$out/$SEARCH_MARKER"
-	work=$out/work
-	logs=$out/logs
-	state=$work/state
-	"$tool" remove "$state" "$work/sandboxes"
-	mkdir -p "$state" "$logs"
+# enter_store PROGRAM: sets $trials and $host, and $other_processor if the store began on another
+enter_store () {
+	trials=$out/trials/$1
+	host=${SLURMD_NODENAME:-$(uname -n)}
+	other_processor=$(digest "$(grep -E '^(model name|CPU part)' /proc/cpuinfo | sort -u)")
+	mkdir -p "$trials"
+	test -s "$trials/processor" || replace_file "$trials/processor" "$other_processor"
+	test "$(cat "$trials/processor")" != "$other_processor" || other_processor=''
 }
 
-# A failure's message names its log, so that much stays.
-close_scratch_store () {
-	"$tool" remove "$work" "$out/trials" "$out/$SEARCH_MARKER" "$out/perforate-search-lock"
-	rmdir "$logs" "$out" 2>/dev/null || :
-}
-
-# One that lasts only until we end.
-open_scratch_store () {
-	local directory
-
-	directory=$(mktemp -d -t perforate.XXXXXX)
-	open_store "$directory"
-	trap close_scratch_store EXIT
-	trap 'exit 1' HUP INT TERM
-}
-
-# Once the source and inputs are copied: sets $trials, and drops builds of anything else.
+# Once the source and inputs are copied.
 key_store () {
 	local program
 
 	program=$(digest_program)
-	trials=$out/trials/$program
-	if test -d "$trials"
+	if test -d "$out/trials/$program"
 	then
 		say "resuming from the trials in $out"
 	elif test -d "$out/trials"
 	then
 		say "the source or its build has changed, so the earlier trials do not apply"
 	fi
-	mkdir -p "$trials"
-
-	# Builds hold their own absolute path.
-	if test "$(cat "$work/program" 2>/dev/null)" != "$program $work"
-	then
-		"$tool" remove "$work/program" "$work/builds"
-		printf '%s\n' "$program $work" >"$work/program"
-	fi
+	enter_store "$program"
+	drop_doubtful_builds "$program"
 	key_inputs
 }
 
@@ -139,28 +92,41 @@ note_shared_outputs () {
 	jobs=1
 }
 
-# input_keys INPUTS
-input_keys () {
-	local input
+present_origin () {
+	local compiler=- load
 
-	for input in $1
-	do
-		cat "$work/inputs/$input.key"
-	done
+	test ! -s "$work/builds/compiler" || read -r compiler <"$work/builds/compiler"
+	read -r load _ </proc/loadavg
+	printf '%s\t%s\t%s\n' "$host" "$compiler" "$load"
 }
 
-# record_of FUNCTION INPUTS [ARGUMENT...]: the path of a file with what that call prints
-record_of () {
-	local measure="$1" inputs="$2" record partial
+# need_record FUNCTION INPUTS [ARGUMENT...]: sets $record to a file with what that call prints.
+# A resumed search does little else, so this starts as few processes as it can.
+need_record () {
+	local measure="$1" inputs="$2" input key keys='' path partial
 
 	shift 2
-	record=$trials/${measure#measure_}-$(digest "$(input_keys "$inputs")$variant" "$@")
-	if ! test -s "$record"
+	for input in $inputs
+	do
+		read -r key <"$work/inputs/$input.key"
+		keys=${keys:+$keys$newline}$key
+	done
+	key=$(printf '%s\0' "$keys$variant" "$@" | sha256sum)
+	path=$trials/${measure#measure_}-${key%"${key#????????????????????????}"}
+	if ! test -s "$path"
 	then
-		partial=$state/${record##*/}.$slot
+		partial=$state/${path##*/}.$slot
 		"$measure" "$inputs" "$@" >"$partial"
-		mv "$partial" "$record"
+		"$tool" keep "$partial" "$path" "$(present_origin)"
 	fi
+	record=$path
+}
+
+# record_of FUNCTION INPUTS [ARGUMENT...]: prints that file's path
+record_of () {
+	local record
+
+	need_record "$@"
 	printf '%s\n' "$record"
 }
 
@@ -168,22 +134,15 @@ record_of () {
 recall () {
 	local record
 
-	record=$(record_of "$@")
+	need_record "$@"
 	cat "$record"
 }
 
-# publish_results DIRECTORY
-publish_results () {
-	local name kept
+# note_origin ROW RECORD
+note_origin () {
+	local node compiler load
 
-	kept=$out/results/$(digest_tree "$1" | cut -c 1-12)
-	mkdir -p "$out/results"
-	test -d "$kept" || mv "$1" "$kept"
-	for name in $RESULT_FILES
-	do
-		test -f "$kept/$name" || "$tool" remove "$out/$name"
-		test -e "$kept/$name" || continue
-		cp -R "$kept/$name" "$state/published"
-		mv "$state/published" "$out/$name"
-	done
+	test -s "$2.origin" || return 0
+	IFS=$tab read -r node compiler load <"$2.origin"
+	set_fields "$1" host="$node" compiler="$compiler" load="$load"
 }

@@ -34,6 +34,8 @@ function title(name) {
 	sub(/qos$/, "loss", name)
 	sub(/^cumulative_/, "total ", name)
 	sub(/^speedup_/, "", name)
+	sub(/_speedup$/, "", name)
+	sub(/^corrected_/, "corrected ", name)
 	return name
 }
 

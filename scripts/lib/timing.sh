@@ -116,12 +116,13 @@ measure_pairs () {
 	cat "$pairs"
 }
 
-# time_knobs KNOBS GAIN: on the training inputs, until it is clear whether they gain that much.
+# time_knobs ROW KNOBS GAIN: on the training inputs, until it is clear whether they gain that much.
 # Prints "ok SPEEDUP LOW HIGH" or "VERDICT REASON".
 time_knobs () {
 	local pairs speedup
 
-	pairs=$(record_of measure_pairs "$training_inputs" apply "$1" "$clock" "$QUICK_EFFORT $2")
+	pairs=$(record_of measure_pairs "$training_inputs" apply "$2" "$clock" "$QUICK_EFFORT $3")
+	note_origin "$1" "$pairs"
 	if grep -v '^pair ' "$pairs"
 	then
 		return

@@ -41,7 +41,7 @@ extract_numbers () {
 
 	"$tool" mirror "$work/inputs/$2" "$box/input"
 	result=$(INPUT=$(input_in "$box/input" "$2") OUTPUT=$scratch/output TMPDIR=$scratch/tmp \
-		PERFORATE_OUT=$scratch/tmp \
+		PERFORATE_OUT=$scratch/tmp PLAIN_BUILD=$work/builds/plain \
 		supervise --directory "$box/tree" --sandbox "$box" --limits "$EXTRACT_LIMITS" \
 		--stdin "$scratch/stdout" --stdout "$scratch/numbers" \
 		--stderr "$scratch/extract-stderr" sh -c "$app_extract")
@@ -115,8 +115,19 @@ reference_of () {
 	as_original record_of measure_reference "$1"
 }
 
-# judge_output KIND INPUT REFERENCE: after a run, prints as compare_outputs does
+# judge_output KIND INPUT REFERENCE: after a run, prints as compare_outputs does.  The
+# user's commands may have been killed, so a failure of theirs must come twice.
 judge_output () {
+	local judgement
+
+	judgement=$(judge_once "$@")
+	case $judgement in
+	'bad-output extract failed'* | 'bad-output compare failed'*) judge_once "$@" ;;
+	*) printf '%s\n' "$judgement" ;;
+	esac
+}
+
+judge_once () {
 	local fault
 
 	fault=$(extract_numbers "$1" "$2")
@@ -157,14 +168,16 @@ plain_cpu_seconds () {
 }
 
 # limits_for KIND INPUT.  Processor time finds a hang, since a busy machine does not
-# stretch it; the wall clock is only for a program that hangs asleep.
+# stretch it; the wall clock is only for a program that hangs asleep.  A slower
+# processor does stretch it, so each kind measures its own baseline.
 limits_for () {
-	local baseline
+	local baseline processor="$other_processor"
 
+	# shellcheck disable=SC2086 # a digest, or no argument
 	case $1 in
-	plain) baseline=$(as_original recall measure_baseline "$2" plain) ;;
-	switch) baseline=$(recall measure_baseline "$2" switch) ;;
-	*) baseline=$(recall measure_baseline "$2" plain) ;;
+	plain) baseline=$(as_original recall measure_baseline "$2" plain $processor) ;;
+	switch) baseline=$(recall measure_baseline "$2" switch $processor) ;;
+	*) baseline=$(recall measure_baseline "$2" plain $processor) ;;
 	esac
 	echo "$baseline" | awk '{
 		printf "%.3f %.3f %.0f %.0f %.0f\n", 15 + 20 * $3, 1 + 5 * $4,

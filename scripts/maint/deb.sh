@@ -54,7 +54,7 @@ Maintainer: $maintainer
 Installed-Size: $(du -sk "$tree/usr" | cut -f 1)
 Depends: ${libraries#*=}, $gcc_package (>= $gcc_version), $gcc_package (<< $gcc_version.1), gcc, libc6-dev, make
 Recommends: dpkg-dev, valgrind, xz-utils
-Suggests: ffmpeg, g++, gfortran, gnuplot-nox
+Suggests: ffmpeg, g++, gfortran, gnuplot-nox, slurm-client
 Section: devel
 Priority: optional
 Description: quality-of-service profiler for GCC

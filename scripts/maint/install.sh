@@ -56,7 +56,7 @@ stage_system_links () {
 }
 
 stage_all () {
-	stage_files "$home" VERSION scripts conf
+	stage_files "$home" VERSION scripts conf parsec-harness
 	rm -r "$stage$home/scripts/maint"
 	stage_files "$home/build" "$build/perforate.so" "$build/perforate-tool"
 	stage_link "$home/scripts/perforate" "$prefix/bin/perforate"

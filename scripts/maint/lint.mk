@@ -5,7 +5,7 @@ CODE_FOLDERS = $(wildcard plugin libperf scripts conf parsec-harness t doc .ci)
 FIND_CODE = find $(CODE_FOLDERS) \( -path t/fixtures/loops -o -path 't/trash*' \) -prune -o -type f
 C_FILES = $(sort $(shell $(FIND_CODE) \( -name '*.[ch]' -o -name '*.cc' \) -print))
 SHELL_FILES = $(sort $(shell $(FIND_CODE) -exec awk \
-	'FNR == 1 && (FILENAME ~ /\.sh$$/ || /^.!\/bin\/sh/) { print FILENAME }' {} +))
+	'FNR == 1 && (FILENAME ~ /\.(sh|bldconf)$$/ || /^.!\/bin\/sh/) { print FILENAME }' {} +))
 
 .PHONY: lint lint-format lint-c lint-cppcheck lint-shell format
 lint: lint-format lint-c lint-plugin lint-cppcheck lint-shell

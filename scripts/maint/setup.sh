@@ -10,6 +10,7 @@ building: make gcc g++ libc6-dev libconfig-dev libgsl-dev
 searching: ca-certificates dpkg-dev xz-utils bzip2 patch ffmpeg valgrind procps gnuplot-nox
 testing: perl sharness git gfortran ccache cmake meson ninja-build autoconf automake groff-base
 testing the ready-made programs: flac webp fasttext
+testing batches: slurmctld slurmd slurm-client munge
 benchmarking: binutils linux-perf
 linting: clang-format cppcheck shellcheck
 '

@@ -1,0 +1,116 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck shell=dash source-path=SCRIPTDIR/..
+#
+# Reads the user's PARSEC at $PARSECDIR, and never writes there.  See doc/parsec.md.
+# Users call "check".  The other subcommands are for the scripts:
+#
+#	require NAME			refuses if it, or a size on stdin, lacks anything
+#	source NAME TREE LOG OWNER	makes a private PARSEC that holds just this benchmark
+#	input NAME SIZE|PATH FOLDER	makes a folder to run it in
+#	version
+#	published NAME BOUND
+
+set -eu
+
+root=$(dirname "$(dirname "$(readlink -f "$0")")")
+. "$root/scripts/lib/common.sh"
+. "$root/parsec-harness/lib/suite.sh"
+. "$root/parsec-harness/lib/check.sh"
+. "$root/parsec-harness/lib/tree.sh"
+. "$root/parsec-harness/lib/inputs.sh"
+
+usage () {
+	cat <<EOF
+usage: harness.sh check [--size SIZE[,SIZE]] [NAME...]
+
+Says what a search of these benchmarks would lack in the PARSEC at \$PARSECDIR:
+a package, an input archive, a compiler or a tool.  It builds and writes nothing.
+The exit status is 1 if anything is missing.  Without a NAME it checks them all:
+$(benchmark_names | paste -s -d ' ' - | fold -s -w 79 | sed 's/ $//')
+
+  --size SIZE[,SIZE] the inputs to look for (those of conf/parsec.NAME.conf)
+EOF
+}
+
+# default_sizes NAME
+default_sizes () {
+	local assignments app_train app_validate
+
+	assignments=$("$tool" app "$root/conf/parsec.$1.conf")
+	eval "$assignments"
+	echo "$app_train" "$app_validate"
+}
+
+check_benchmarks () {
+	local sizes='' names='' name faults status=0
+
+	while test $# -gt 0
+	do
+		case $1 in
+		-h | --help) exec "$0" --help ;;
+		--size=*) sizes=${1#*=} ;;
+		--size)
+			test $# -gt 1 || refuse "--size needs a value"
+			sizes=$2
+			shift
+			;;
+		-*) refuse "unknown option '$1'; try --help" ;;
+		*)
+			need_benchmark "${1#parsec.}"
+			names="$names ${1#parsec.}"
+			;;
+		esac
+		shift
+	done
+	test -z "$sizes" || need_sizes --size "$sizes"
+	enter_suite
+	printf '%s\n' "PARSEC $(suite_version), in $suite"
+	for name in ${names:-$(benchmark_names)}
+	do
+		# shellcheck disable=SC2046 # sizes are words
+		faults=$(find_faults "$name" $(echo "${sizes:-$(default_sizes "$name")}" | tr , ' '))
+		test -z "$faults" || status=1
+		printf '%s\n' "${faults:-ready}" | sed "s/^/$name: /"
+	done
+	return $status
+}
+
+# require_benchmark NAME
+require_benchmark () {
+	local faults
+
+	need_benchmark "$1"
+	enter_suite
+	# shellcheck disable=SC2046 # sizes are words
+	faults=$(set -f && find_faults "$1" $(cat))
+	test -z "$faults" || refuse "$(printf '%s\n' "$faults" | sed "s/^/PARSEC's $1: /; 2,\$s/^/perforate: /")"
+}
+
+subcommand=${1-}
+test $# = 0 || shift
+case $subcommand in
+-h | --help)
+	usage
+	exit 0
+	;;
+esac
+find_programs
+case $subcommand/$# in
+check/*) check_benchmarks "$@" ;;
+require/1) require_benchmark "$1" ;;
+source/4)
+	enter_suite
+	make_private_suite "$@"
+	;;
+input/3)
+	enter_suite
+	make_input "$@"
+	;;
+version/0)
+	enter_suite
+	suite_version
+	;;
+published/2) test "$2" != 0.1 || fact "$1" published ;;
+*) refuse "give the subcommand check; try --help" ;;
+esac

@@ -1,0 +1,132 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
+#
+# What a batch does for one of its programs.  Each piece runs apart, so that its
+# failure is its own.
+
+# load_program PROGRAM BOUND
+load_program () {
+	local arguments folder
+
+	cd "$batch_directory" || exit
+	eval "arguments=\$arguments_$1 folder=\$folder_$1"
+	eval "describe_search $arguments"
+	out=$batch/$folder bound=$2
+}
+
+# update_row ROW NAME=VALUE...: in place of what earlier attempts noted
+update_row () {
+	local row="$1"
+
+	shift
+	replace_file "$row" "$(sed '/^published_speedup=/q' "$row")" "$@"
+}
+
+# The worst on the inputs that did not fit the factor, if there are any.
+corrected_loss () {
+	test -z "$app_better" || return 0
+	print_table input 'role corrected_qos' |
+		awk -v only="${validation_inputs:+validation}" '
+			NR > 1 && (only == "" || $1 == only) && $2 != "-" { print $2 }' |
+		sort -g | tail -n 1
+}
+
+# search_bound PROGRAM BOUND
+search_bound () {
+	local row results validated=no
+
+	row=$(row_of "$1" "$2")
+	results=$(row_field "$row" results)
+	load_program "$1" "$2"
+	whole_search "$(readlink -m "$batch/$results")"
+	test -z "$validation_inputs" || validated=yes
+	update_row "$row" state=done validated=$validated corrected_qos="$(corrected_loss)" \
+		loops="$(field plan members | wc -w)" \
+		"$(grep -E '^(qos|speedup|speedup_low|speedup_high|host|compiler|load)=' "$state/plan")"
+}
+
+# logged LOG COMMAND...: its progress goes there too
+logged () {
+	local log="$1"
+
+	shift
+	"$@" 2>&1 | tee "$log" >&2
+}
+
+# log_of PROGRAM BOUND
+log_of () {
+	echo "$control/logs/$1-$2.log"
+}
+
+# note_failure PROGRAM BOUND
+note_failure () {
+	local reason
+
+	reason=$(sed -n '/^perforate: warning: /d; s/^perforate: //p' "$(log_of "$1" "$2")" | sed 1q)
+	update_row "$(row_of "$1" "$2")" state=failed \
+		reason="${reason:-it ended without a message; is the disk full?}"
+}
+
+# search_bounds PROGRAM: the later ones find the builds, and the trials that they share
+search_bounds () {
+	local each
+
+	for each in $(open_bounds "$1")
+	do
+		say "== $(row_field "$(row_of "$1" "$each")" application), at $each"
+		apart logged "$(log_of "$1" "$each")" search_bound "$1" "$each"
+		is_done "$1" "$each" || apart note_failure "$1" "$each"
+	done
+}
+
+# prepare_program PROGRAM
+prepare_program () {
+	local each
+
+	for each in $(open_bounds "$1")
+	do
+		apart prepare_bound "$1" "$each"
+
+		# Only the choice of an alternative makes a preparation depend on the bound.
+		test "$timed_preparation" = yes && test "$status" = 0 || return "$status"
+	done
+}
+
+prepare_bound () {
+	load_program "$1" "$2"
+	prepare_search
+}
+
+# screen_program PROGRAM PORTION
+screen_program () {
+	local each
+
+	for each in $(open_bounds "$1")
+	do
+		apart screen_bound "$1" "$each" "$2"
+		test "$status" = 0 || return "$status"
+	done
+}
+
+screen_bound () {
+	load_program "$1" "$2"
+	screen_portion "$3" "$array_size"
+}
+
+# fetch_program PROGRAM
+fetch_program () {
+	load_program "$1" 0
+	enter_application
+	work=$control logs=$control/logs
+	fetch_ahead
+}
+
+# A failure will come again in the program's own job, which reports it.
+fetch_for_nodes () {
+	local program
+
+	for program in $(open_programs)
+	do
+		apart fetch_program "$program"
+	done
+}

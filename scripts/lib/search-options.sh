@@ -1,0 +1,156 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
+#
+# The options of a search, most of which a batch has too.
+
+# Slurm's default limit on the index of an array.
+MAX_TASKS=1000
+
+describe_shared_options () {
+	cat <<EOF
+  --size SIZE[,SIZE] PARSEC's input to train on, and one to validate on
+  --only NAME        search only this file, folder, function or loop; repeatable
+  --exclude NAME     leave this one out; repeatable
+  --on NAME          perforate on top of this alternative of APP, or the "best"
+  --budget TIME      end within about 90s, 20m or 2h, with the best plan so far
+  --classic          the published method: one input, one strategy, one rate
+  --margin FACTOR    hold training inputs to BOUND/FACTOR (from their spread)
+  --jobs N           untimed trials at a time (the processors, at most 8)
+  --no-memcheck      do not use Valgrind, to check memory or count instructions
+  --scratch DIR      run trials there, such as on a node's own disk
+  --slurm            submit the work to Slurm, and return
+  --partition NAME   Slurm's partition; this and the next four imply --slurm
+  --account NAME     Slurm's account
+  --time TIME        Slurm's limit for each job, such as 90 or 8:00:00
+  --tasks N          how many jobs share a program's screening (8)
+  --sbatch OPTION    another option for sbatch, such as --mem=8G; repeatable
+EOF
+}
+
+reset_options () {
+	out='' build_command='' run_command='' extract_command='' train='' validate='' sizes=''
+	only='' exclude='' on='' budget='' classic=no margin='' memcheck=yes scratch_disk=''
+	jobs='' slurm=no tasks=8 sbatch_options='' operands='' options=''
+}
+
+# set_slurm_option NAME VALUE
+set_slurm_option () {
+	slurm=yes
+	case $1 in
+	--tasks)
+		need_count "$1" "$2"
+		test "$2" -le $MAX_TASKS || refuse "--tasks may be at most $MAX_TASKS, not $2"
+		tasks=$2
+		;;
+	--sbatch)
+		test "${2#-}" != "$2" || refuse "--sbatch needs an option such as --mem=8G, not '$2'"
+		sbatch_options=$sbatch_options$(shell_words "$2")
+		;;
+	*) sbatch_options=$sbatch_options$(shell_words "$1=$2") ;;
+	esac
+}
+
+# set_option NAME VALUE
+set_option () {
+	test -n "$2" || refuse "$1 needs a value"
+	options=$options$(shell_words "$1=$2")
+	case $1 in
+	--out) out=$2 ;;
+	--build) build_command=$2 ;;
+	--run) run_command=$2 ;;
+	--extract) extract_command=$2 ;;
+	--train) train=${train:+$train$newline}$(absolute_input "$2") ;;
+	--validate) validate=${validate:+$validate$newline}$(absolute_input "$2") ;;
+	--size)
+		need_sizes "$1" "$2"
+		sizes=$2
+		;;
+	--jobs)
+		need_count "$1" "$2"
+		jobs=$2
+		;;
+	--margin) margin=$(parse_factor "$1" "$2") ;;
+	--on) on=$2 ;;
+	--budget) budget=$(parse_duration "$1" "$2") ;;
+	--only) only=${only:+$only$newline}$2 ;;
+	--exclude) exclude=${exclude:+$exclude$newline}$2 ;;
+	--scratch) scratch_disk=$2 ;;
+	*) set_slurm_option "$1" "$2" ;;
+	esac
+}
+
+# set_flag NAME
+set_flag () {
+	options="$options $1"
+	case $1 in
+	--no-memcheck) memcheck=no ;;
+	--classic) classic=yes ;;
+	--slurm) slurm=yes ;;
+	esac
+}
+
+# parse_options ARGUMENT...: also leaves them all, quoted for eval, in $options and $operands
+parse_options () {
+	local option
+
+	reset_options
+	while test $# -gt 0
+	do
+		option=${1%%=*}
+		case $option in
+		-h | --help)
+			usage
+			exit 0
+			;;
+		--no-memcheck | --classic | --slurm)
+			set_flag "$option"
+			;;
+		--out | --build | --run | --extract | --train | --validate | --size | --jobs | \
+		--margin | --only | --exclude | --on | --budget | --scratch | \
+		--partition | --account | --time | --tasks | --sbatch)
+			if test "$option" = "$1"
+			then
+				set_option "$1" "${2-}"
+				shift
+			else
+				set_option "$option" "${1#*=}"
+			fi
+			;;
+		-[!0-9.]*)
+			refuse "unknown option '$1'; try --help"
+			;;
+		*)
+			operands=$operands$(shell_words "$1")
+			;;
+		esac
+		shift
+	done
+}
+
+# describe_search ARGUMENT...: those of qos-search.sh
+describe_search () {
+	parse_options "$@"
+	eval "set -- $operands"
+	find_programs
+	case $#,${build_command:+build},${run_command:+run} in
+	2,,)
+		bound=$(parse_bound "$2")
+		load_application "$1"
+		;;
+	1,build,run)
+		bound=$(parse_bound "$1")
+		describe_current_directory "$build_command" "$run_command"
+		;;
+	*)
+		refuse "give APP and BOUND, or --build, --run and BOUND; try --help"
+		;;
+	esac
+	app_extract=${extract_command:-$app_extract}
+	test -z "$sizes" || choose_sizes "$sizes"
+	choose_inputs "$train" "$validate"
+	test "${on:-best}" = best || need_alternative "$on"
+	test $classic = no || app_train=${app_train%%"$newline"*}
+	out=${out:-perforate-results/$app_name}
+	workers_given=$jobs
+	jobs=${jobs:-$(default_jobs)}
+}

@@ -1,0 +1,151 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck shell=dash disable=SC2034,SC2154 source-path=SCRIPTDIR/../..
+#
+# A whole search, and the parts of one that other nodes can do beforehand.
+
+. "$root/scripts/lib/search-options.sh"
+. "$root/scripts/lib/app.sh"
+. "$root/scripts/lib/copies.sh"
+. "$root/scripts/lib/build.sh"
+. "$root/scripts/lib/sandbox.sh"
+. "$root/scripts/lib/workspace.sh"
+. "$root/scripts/lib/store.sh"
+. "$root/scripts/lib/progress.sh"
+. "$root/scripts/lib/rows.sh"
+. "$root/scripts/lib/budget.sh"
+. "$root/scripts/lib/trial.sh"
+. "$root/scripts/lib/original.sh"
+. "$root/scripts/lib/timing.sh"
+. "$root/scripts/lib/memcheck.sh"
+. "$root/scripts/lib/instructions.sh"
+. "$root/scripts/lib/single.sh"
+. "$root/scripts/lib/audition.sh"
+. "$root/scripts/lib/confirm.sh"
+. "$root/scripts/lib/points.sh"
+. "$root/scripts/lib/greedy.sh"
+. "$root/scripts/lib/improve.sh"
+. "$root/scripts/lib/classic.sh"
+. "$root/scripts/lib/front.sh"
+. "$root/scripts/lib/final.sh"
+. "$root/scripts/lib/bias.sh"
+. "$root/scripts/lib/results.sh"
+. "$root/scripts/lib/report.sh"
+
+open_search () {
+	started=$(date +%s)
+	enter_application
+	open_workspace "$out"
+	test -z "$scratch_disk" || move_sandboxes "$scratch_disk"
+	copy_source
+	copy_inputs
+	key_store
+	install_compilers
+}
+
+begin_search () {
+	local table
+
+	for table in loop single front input
+	do
+		mkdir "$state/$table"
+	done
+	study_original
+	reserve_closing_time
+	choose_clock
+	negligible_loss=$(calculate %.9g "$bound * $NEGLIGIBLE_LOSS + $noise + 1e-12")
+}
+
+find_candidates () {
+	has_time || return 0
+	if test "$classic" = yes
+	then
+		list_loops no
+	else
+		list_loops yes
+	fi
+}
+
+screen_candidates () {
+	spend_share 0.5
+	if test "$classic" = yes
+	then
+		screen_loops $MIN_SHARE
+	else
+		screen_loops $MIN_SHARE try_others
+	fi
+	spend_share 1
+}
+
+# whole_search [DIRECTORY]: the results go there, or else to $out
+whole_search () {
+	open_search
+	published=${1:-$out}
+	begin_search
+	measure_alternatives
+	enter_alternative
+	find_candidates
+	screen_candidates
+	if test "$classic" = yes
+	then
+		combine_classically
+	else
+		combine_singles
+	fi
+	begin_closing
+	verify_front
+	settle_plan
+	study_bias
+	write_results
+	"$tool" remove "$sandboxes"
+}
+
+# As far as screening.  This times nothing, unless the best alternative has to be found.
+approach_screening () {
+	begin_search
+	test "$on" != best || measure_alternatives
+	enter_alternative
+	find_candidates
+}
+
+# Leaves the builds and records that guests need, and then the file that invites them.
+prepare_search () {
+	open_search
+	approach_screening
+	prepare_screening
+	"$tool" remove "$sandboxes"
+
+	# They would all write to the program's one output.
+	test -s "$(outputs_list)" ||
+		replace_file "$work/prepared" "${trials##*/}" "$training_inputs" "$validation_inputs" \
+			"$(digest_commands)"
+}
+
+digest_commands () {
+	digest "$original_run" "$app_extract" "$app_compare" "$app_metric" "$app_weights$app_better"
+}
+
+# screen_portion NUMBER COUNT: of the candidates, as a guest
+screen_portion () {
+	local portion="$1~$2" program commands=''
+
+	started=$(date +%s)
+	enter_application
+	visit_workspace "$out"
+	test -z "$scratch_disk" || move_sandboxes "$scratch_disk"
+	test ! -s "$work/prepared" || {
+		read -r program
+		IFS= read -r training_inputs
+		IFS= read -r validation_inputs
+		read -r commands
+	} <"$work/prepared"
+	if test "$commands" = "$(digest_commands)"
+	then
+		all_inputs=$training_inputs$validation_inputs
+		enter_store "$program"
+		approach_screening
+		screen_candidates
+	else
+		say "$app_name is not prepared for screening here, so its search will do that"
+	fi
+	"$tool" remove "$state"
+}
