@@ -6,6 +6,7 @@
 # Users call "check".  The other subcommands are for the scripts:
 #
 #	require NAME			refuses if it, or a size on stdin, lacks anything
+#	place DIRECTORY			refuses if PARSEC cannot build there
 #	source NAME TREE LOG OWNER	makes a private PARSEC that holds just this benchmark
 #	input NAME SIZE|PATH FOLDER	makes a folder to run it in
 #	version
@@ -99,6 +100,7 @@ find_programs
 case $subcommand/$# in
 check/*) check_benchmarks "$@" ;;
 require/1) require_benchmark "$1" ;;
+place/1) need_bare_path "$1" --out ;;
 source/4)
 	enter_suite
 	make_private_suite "$@"

@@ -71,6 +71,7 @@ load_search () {
 check_application () {
 	load_search "$1"
 	enter_application
+	need_buildable_path "$directory"
 	case $app_source/ in
 	"$(readlink -m "$directory" | sed 's,/$,,')"/*)
 		refuse "--out $directory would hold the source of $app_name; choose another"
@@ -126,6 +127,8 @@ new_batch () {
 activity_of () {
 	printf '%s\n' "$2" | sort -k 2,2r -k 1,1n | awk -v program="$1-" 'index($3, program) == 1 {
 		sub(/.*\./, "", $3)
+		for (i = 5; i <= NF; i++)
+			$4 = $4 " " $i
 		print tolower($2) "\t" $3 ($4 == "None" ? "" : " (" $4 ")")
 		exit
 	}'
@@ -183,7 +186,7 @@ show_status () {
 
 # await_batch [SECONDS]
 await_batch () {
-	local began waited queue
+	local began waited queue slurm_pauses="$PATIENT_PAUSES"
 
 	began=$(date +%s)
 	while queue=$(batch_queue) || exit

@@ -35,6 +35,7 @@ EOF
 submit_search () {
 	need_slurm
 	enter_application
+	need_buildable_path "$out"
 	(open_workspace "$out")
 	bounds=$bound
 	begin_batch "$out"

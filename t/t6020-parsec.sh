@@ -132,6 +132,12 @@ test_expect_success 'labelled points of the user are taken as they were saved' '
 test_expect_success 'what PARSEC cannot do is refused by its cause' '
 	test_expect_code 2 search --out "my results" swaptions 0.1 2>err &&
 	grep "has a blank or punctuation; choose another --out" err &&
+	test_expect_code 2 batch --out "my batch" swaptions 0.1 2>err &&
+	grep "has a blank or punctuation; choose another --out" err &&
+	test ! -e "my batch" &&
+	test_expect_code 1 env XDG_CACHE_HOME="$PWD/my cache" "$ROOT/parsec-harness/harness.sh" \
+		check ferret >out &&
+	grep "^ferret: .*choose another XDG_CACHE_HOME" out &&
 	test_expect_code 2 search --size a,b,c swaptions 0.1 &&
 	test_expect_code 2 search --size simsmall "$ROOT/doc/examples/pricer/pricer.conf" 0.1 2>err &&
 	grep "size is for PARSEC" err

@@ -113,6 +113,21 @@ test_expect_success 'a running batch is seen, keeps its directory, and can be ca
 		"$(columns slow/perforate-batch/summary.tsv state results | paste -s -d ";" -)"
 '
 
+test_expect_success 'a killed batch keeps what it finished, under a path with a backslash too' '
+	named_project halted harmless &&
+	{
+		"$ROOT/scripts/qos-batch.sh" --no-memcheck --classic --out "back\\tslash" \
+			halted/halted.conf slow/slow.conf 0.1 &
+	} &&
+	test_when_finished "kill -KILL $! 2>/dev/null || :" &&
+	eventually grep "halted.*done" "back\\tslash/summary.tsv" &&
+	eventually has_state "back\\tslash" running &&
+	kill -KILL $! &&
+	test_expect_code 1 batch wait "back\\tslash" >out &&
+	grep "halted *0.1 *done" out &&
+	grep "slow *0.1 *unfinished" out
+'
+
 test_expect_success 'a later format is refused' '
 	echo 2 >slow/perforate-batch/perforate-batch-format &&
 	test_expect_code 2 batch status slow/perforate-batch 2>err &&

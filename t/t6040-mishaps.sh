@@ -55,6 +55,17 @@ test_expect_success 'a trial that is suspended past its time limit runs again' '
 	is ok "$(first_verdict stopped.out)"
 '
 
+test_expect_success 'a run whose whole job is suspended is not timed' '
+	new_project paused harmless &&
+	before_run paused/app.conf \
+		"if test -e \"\$ONCE\"; then :; elif test -e \"\$ONCE.1\"; then . \"\$APP_DIR/pause.sh\"; fi" &&
+	before_run paused/app.conf "test -e \"\$ONCE.0\" && touch \"\$ONCE.1\"; touch \"\$ONCE.0\"" &&
+	echo "touch \"\$ONCE\"; kill -STOP \$PPID; sleep 4; kill -CONT \$PPID" >paused/pause.sh &&
+	ONCE=$PWD/paused.once search --classic --out paused.out paused/app.conf 0.01 2>log &&
+	test -e paused.once &&
+	grep "the original takes [0-3]\." log
+'
+
 test_expect_success 'another processor gets time limits of its own' '
 	new_project moved harmless &&
 	search --classic --out moved.out moved/app.conf 0 &&

@@ -27,6 +27,9 @@
 #define POLL_NANOSECONDS 100000000
 #define POLLS_PER_DISK_CHECK 5
 
+/* No load keeps the supervisor from its next poll for this long. */
+#define PAUSE_SECONDS 3
+
 /* An empty file is not free, or a program could make them until the disk has no inodes. */
 #define BYTES_PER_FILE 512
 
@@ -200,12 +203,17 @@ static bool watch_command(struct watch *watch, struct pf_run_result *result)
 	unsigned polls = 0;
 
 	for (;;) {
+		const double last_seen = result->used.seconds;
 		int signal = sigtimedwait(&watch->signals, NULL, &interval);
 
 		result->used.seconds = now() - watch->start;
 		if ((signal > 0 && signal != SIGCHLD) ||
 		    (run->owner && !pf_process_is_alive(run->owner)))
 			return false;
+		if (run->ends_if_paused && result->used.seconds - last_seen > PAUSE_SECONDS) {
+			*result = (struct pf_run_result){.ending = PF_PAUSED};
+			return true;
+		}
 		if (reap(watch->command, result))
 			return true;
 		if (result->used.seconds < next_poll)
@@ -235,13 +243,10 @@ static void settle_accounts(const struct watch *watch, struct pf_run_result *res
 }
 
 /* Even a run that ends well may not have noticed that its output was cut short. */
-static bool lacked_room(struct watch *watch, const struct pf_run_result *result)
+static bool lacked_room(struct watch *watch)
 {
-	const bool ended_well = result->ending == PF_EXITED && !result->code;
-
 	sample_disk(watch);
-	return watch->disk_was_full ||
-	       (watch->disk && !ended_well && pf_disk_refuses_more(watch->disk));
+	return watch->disk_was_full || (watch->disk && pf_disk_refuses_more(watch->disk));
 }
 
 static bool supervise(const struct pf_run *run, pid_t caller, struct report *report)
@@ -278,7 +283,7 @@ static bool supervise(const struct pf_run *run, pid_t caller, struct report *rep
 	if (!ended)
 		return pf_fail(&report->error, "the run was abandoned");
 	settle_accounts(&watch, &report->result);
-	if (lacked_room(&watch, &report->result))
+	if (lacked_room(&watch))
 		return pf_fail(&report->error, "the disk or the quota is full at %s", watch.disk);
 	return !report->failed;
 }

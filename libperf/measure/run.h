@@ -26,6 +26,7 @@ struct pf_run {
 	const char *stderr_path;
 	pid_t owner; /* the run is abandoned when this process ends; 0: none */
 	struct pf_resources limits;
+	bool ends_if_paused; /* as when its job is suspended, which spoils its times */
 };
 
 enum pf_ending {
@@ -35,6 +36,7 @@ enum pf_ending {
 	PF_OUT_OF_MEMORY,
 	PF_OUT_OF_OUTPUT,
 	PF_OUT_OF_PROCESSES,
+	PF_PAUSED,
 };
 
 struct pf_run_result {

@@ -16,13 +16,19 @@ static const char *const ending_names[] = {
 	[PF_EXITED] = "exit",	       [PF_SIGNALLED] = "signal",
 	[PF_OUT_OF_TIME] = "time",     [PF_OUT_OF_MEMORY] = "memory",
 	[PF_OUT_OF_OUTPUT] = "output", [PF_OUT_OF_PROCESSES] = "processes",
+	[PF_PAUSED] = "paused",
 };
 
 static const struct option options[] = {
-	{"directory", required_argument, NULL, 'd'}, {"sandbox", required_argument, NULL, 's'},
-	{"stdin", required_argument, NULL, 'i'},     {"stdout", required_argument, NULL, 'o'},
-	{"stderr", required_argument, NULL, 'e'},    {"owner", required_argument, NULL, 'p'},
-	{"limits", required_argument, NULL, 'l'},    {0},
+	{"directory", required_argument, NULL, 'd'},
+	{"sandbox", required_argument, NULL, 's'},
+	{"stdin", required_argument, NULL, 'i'},
+	{"stdout", required_argument, NULL, 'o'},
+	{"stderr", required_argument, NULL, 'e'},
+	{"owner", required_argument, NULL, 'p'},
+	{"limits", required_argument, NULL, 'l'},
+	{"end-if-paused", no_argument, NULL, 'z'},
+	{0},
 };
 
 static bool parse_limits(struct pf_resources *limits, const char *text)
@@ -58,6 +64,9 @@ static bool parse_option(struct pf_run *run, int option, const char *value)
 		return sscanf(value, "%d%c", &run->owner, &extra) == 1;
 	case 'l':
 		return parse_limits(&run->limits, value);
+	case 'z':
+		run->ends_if_paused = true;
+		return true;
 	default:
 		return false;
 	}
@@ -67,7 +76,7 @@ static int usage(void)
 {
 	return complain(STATUS_USAGE,
 			"usage: run [--directory DIR] [--sandbox DIR] [--stdin FILE] "
-			"[--stdout FILE] [--stderr FILE] [--owner PID] "
+			"[--stdout FILE] [--stderr FILE] [--owner PID] [--end-if-paused] "
 			"[--limits 'SECONDS CPU_SECONDS MEMORY OUTPUT PROCESSES'] COMMAND...");
 }
 

@@ -93,6 +93,8 @@ find_faults () {
 	lacks_package "$name"
 	test -n "$(package_path "$name")" || return 0
 	libraries=$(libraries_of "$name")
+	test -z "$libraries" ||
+		(need_bare_path "$(libraries_cache)" XDG_CACHE_HOME) 2>&1 | sed 's/^perforate: //'
 	for item in $(echo "$libraries" | sort -u)
 	do
 		lacks_package "$item"

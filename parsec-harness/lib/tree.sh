@@ -54,9 +54,13 @@ copy_package () {
 	find "$2/$path/src" -type f -exec touch -d 2009-01-01 {} +
 }
 
+libraries_cache () {
+	readlink -m -- "${XDG_CACHE_HOME:-${HOME:?}/.cache}/perforate/parsec"
+}
+
 # libraries_folder LIBRARY...: in the cache, and named by all that goes into them
 libraries_folder () {
-	local cache="${XDG_CACHE_HOME:-${HOME:?}/.cache}/perforate/parsec" library folder digests=''
+	local cache library folder digests=''
 
 	for library
 	do
@@ -65,7 +69,7 @@ libraries_folder () {
 			digests=$digests$(digest_tree "$suite/$(package_path "$library")/$folder")
 		done
 	done
-	cache=$(make_directory "$cache")
+	cache=$(make_directory "$(libraries_cache)")
 	printf '%s\n' "$cache/$(digest "$digests" "$(digest_tree "$suite/config")" "$PLATFORM" \
 		"$(digest_tree "$here/config")" "$(${CC:-gcc} --version)" "${CFLAGS-}" "${CXXFLAGS-}")"
 }
@@ -96,7 +100,6 @@ add_libraries () {
 
 	shift 3
 	folder=$(libraries_folder "$@")
-	need_bare_path "$folder" XDG_CACHE_HOME
 	(
 		flock 8
 		build_libraries "$folder" "$log" "$owner" "$@"

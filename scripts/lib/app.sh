@@ -102,6 +102,11 @@ need_parsec () {
 		"$harness" require "$app_source"
 }
 
+# need_buildable_path DIRECTORY: for those who would otherwise learn it in the morning
+need_buildable_path () {
+	test "$app_source_kind" != parsec || "$harness" place "$(readlink -m -- "$1")"
+}
+
 need_packages () {
 	local package missing=''
 

@@ -55,13 +55,18 @@ logged () {
 
 # log_of PROGRAM BOUND
 log_of () {
-	echo "$control/logs/$1-$2.log"
+	printf '%s\n' "$control/logs/$1-$2.log"
 }
 
 # note_failure PROGRAM BOUND
 note_failure () {
-	local reason
+	local folder reason
 
+	# On a full disk this makes room, for the note and for the other programs.
+	eval "folder=\$folder_$1"
+	test ! -f "$batch/$folder/$SEARCH_MARKER" ||
+		flock --nonblock "$batch/$folder/perforate-search-lock" \
+			"$tool" remove "$batch/$folder/work/sandboxes" || :
 	reason=$(sed -n '/^perforate: warning: /d; s/^perforate: //p' "$(log_of "$1" "$2")" | sed 1q)
 	update_row "$(row_of "$1" "$2")" state=failed \
 		reason="${reason:-it ended without a message; is the disk full?}"
@@ -76,6 +81,7 @@ search_bounds () {
 		say "== $(row_field "$(row_of "$1" "$each")" application), at $each"
 		apart logged "$(log_of "$1" "$each")" search_bound "$1" "$each"
 		is_done "$1" "$each" || apart note_failure "$1" "$each"
+		apart write_summary
 	done
 }
 

@@ -195,6 +195,7 @@ stop_when_cancelled () {
 
 # Prints the summary, and fails unless all is done.
 conclude_batch () {
+	test ! -w "$batch" || write_summary
 	cat "$batch/summary.txt"
 	say "the results are in $batch"
 	test -z "$(open_programs)" || exit 1
@@ -211,9 +212,7 @@ run_batch_here () {
 	for program in $(open_programs)
 	do
 		search_bounds "$program"
-		apart write_summary
 	done
-	write_summary
 	conclude_batch
 }
 
@@ -224,8 +223,17 @@ batch_command () {
 
 # With the lock held: does whatever is not done.
 continue_batch () {
+	local program each
+
 	rm -f "$control/cancelled" "$control/progress"
 	: >"$control/started"
+	for program in $(open_programs)
+	do
+		for each in $(open_bounds "$program")
+		do
+			update_row "$(row_of "$program" "$each")" state=unfinished
+		done
+	done
 	write_summary
 	if test "$on_slurm" = yes && test -n "$(open_programs)"
 	then

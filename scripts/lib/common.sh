@@ -260,7 +260,7 @@ was_disturbed () {
 	unpack "$1" ending code _ cpu_seconds _
 	unpack "$2" _ cpu_limit _
 	case $ending/$code in
-	signal/[129] | signal/15 | exit/129 | exit/130 | exit/137 | exit/143) true ;;
+	paused/* | signal/[129] | signal/15 | exit/129 | exit/130 | exit/137 | exit/143) true ;;
 	time/*) holds "$cpu_seconds < $cpu_limit" ;;
 	*) false ;;
 	esac

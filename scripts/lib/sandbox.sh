@@ -14,6 +14,8 @@ slot=0
 
 NO_LIMITS='0 0 0 0 0'
 
+MAX_ATTEMPTS=5
+
 # sandbox_of KIND
 sandbox_of () {
 	printf '%s\n' "$sandboxes/$1-$slot"
@@ -28,15 +30,21 @@ input_in () {
 }
 
 # run_program KIND INPUT LIMITS [PREFIX...]: prints how it ended.  An ending that may
-# not be the program's own doing counts only if it comes again.
+# not be the program's own doing counts only if the next is the same.
 run_program () {
-	local result
+	local attempt=1 result ending last='' pauses=--end-if-paused
 
-	result=$(run_once "$@")
-	if ! ended_well "$result" && was_disturbed "$result" "$3"
-	then
+	while :
+	do
 		result=$(run_once "$@")
-	fi
+		ending=${result% * * * * * *}
+		test "$ending" != "$last" && was_disturbed "$result" "$3" || break
+		test $attempt -lt $MAX_ATTEMPTS ||
+			die "runs keep being stopped from outside, last thus: $(describe_ending "$result")"
+
+		# Where jobs take turns on a node, a long run is always paused.
+		attempt=$((attempt + 1)) last=$ending pauses=''
+	done
 	printf '%s\n' "$result"
 }
 
@@ -53,7 +61,7 @@ run_once () {
 
 	INPUT=$(input_in "$box/input" "$input") OUTPUT=$scratch/output TMPDIR=$scratch/tmp \
 		PERFORATE_OUT=$scratch/profiles \
-		supervise --directory "$box/tree" --sandbox "$box" --limits "$limits" \
+		supervise --directory "$box/tree" --sandbox "$box" --limits "$limits" ${pauses:+"$pauses"} \
 		--stdout "$scratch/stdout" --stderr "$scratch/stderr" "$@" sh -c "$app_run"
 }
 

@@ -109,13 +109,15 @@ approach_screening () {
 
 # Leaves the builds and records that guests need, and then the file that invites them.
 prepare_search () {
+	local budget=''
+
 	open_search
 	approach_screening
 	prepare_screening
 	"$tool" remove "$sandboxes"
 
 	# They would all write to the program's one output.
-	test -s "$(outputs_list)" ||
+	test -s "$(as_original outputs_list)" ||
 		replace_file "$work/prepared" "${trials##*/}" "$training_inputs" "$validation_inputs" \
 			"$(digest_commands)"
 }

@@ -15,6 +15,22 @@
 MAX_IDLE_ROUNDS=2
 MAX_ROUNDS_IN_ALL=50
 
+# Seconds before each new try of a command that fails, when nobody is there to try again.
+PATIENT_PAUSES='10 30 60 120'
+slurm_pauses=''
+
+# persistently COMMAND...
+persistently () {
+	local pause
+
+	for pause in $slurm_pauses
+	do
+		! "$@" || return 0
+		sleep "$pause"
+	done
+	"$@"
+}
+
 need_slurm () {
 	local command
 
@@ -30,7 +46,7 @@ queued_jobs () {
 	local queue
 
 	need_slurm
-	queue=$(env -u SQUEUE_STATES -u SQUEUE_USERS -u SQUEUE_PARTITION -u SQUEUE_ACCOUNT \
+	queue=$(persistently env -u SQUEUE_STATES -u SQUEUE_USERS -u SQUEUE_PARTITION -u SQUEUE_ACCOUNT \
 		squeue --all --noheader --format="%F$tab%T$tab%j$tab%r$tab%Z") ||
 		die "cannot read Slurm's queue"
 	printf '%s\n' "$queue" | CONTROL=$control awk -F "$tab" '$5 == ENVIRON["CONTROL"] {
@@ -38,11 +54,12 @@ queued_jobs () {
 	}'
 }
 
+# All but ourselves.
 cancel_jobs () {
 	local queued
 
 	queued=$(queued_jobs)
-	printf '%s' "$queued" | cut -d ' ' -f 1 | sort -u | xargs -r scancel
+	printf '%s' "$queued" | awk -v own="${SLURM_JOB_ID-}" '$1 != own { print $1 }' | sort -u | xargs -r scancel
 }
 
 # job_name STEP PROGRAM
@@ -53,15 +70,22 @@ job_name () {
 	printf '%s' "$2-$name.$1" | tr -c 'A-Za-z0-9._-' _
 }
 
+# run_sbatch 'STEP [PROGRAM]' OPTION...
+run_sbatch () {
+	local task="$1"
+
+	shift
+	printf '#!/bin/sh\nexec%s %s\n' "$(shell_words "$lib/task.sh" "$batch")" "$task" | sbatch "$@" 6>&-
+}
+
 # submit_job NAME 'STEP [PROGRAM]' OPTION...: prints its id.  Our options come last, and so prevail.
 submit_job () {
 	local name="$1" task="$2" id
 
 	shift 2
 	eval "set -- $slurm_options \"\$@\""
-	id=$(printf '#!/bin/sh\nexec%s %s\n' "$(shell_words "$lib/task.sh" "$batch")" "$task" |
-		sbatch --requeue --nodes=1 --ntasks=1 "$@" --parsable --job-name="$name" \
-			--chdir="$control" --output='logs/%x.%j.log' --open-mode=append 6>&-) || {
+	id=$(persistently run_sbatch "$task" --requeue --nodes=1 --ntasks=1 "$@" --parsable \
+		--job-name="$name" --chdir="$control" --output='logs/%x.%j.log' --open-mode=append) || {
 		cancel_jobs
 		refuse "Slurm did not take the job $name, so none of the batch is queued"
 	}
@@ -119,35 +143,34 @@ last_words () {
 		tail -n 1 | tr '[:upper:]' '[:lower:]'
 }
 
-# give_up PROGRAM
+# give_up REASON: on all that is not done, and has no reason of its own
 give_up () {
-	local each row words
+	local program each row words
 
-	words=$(last_words "$1")
-	for each in $(open_bounds "$1")
+	for program in $(open_programs)
 	do
-		row=$(row_of "$1" "$each")
-		test "$(row_field "$row" state)" = failed || update_row "$row" state=failed \
-			reason="its jobs kept ending with nothing gained${words:+: $words}"
+		words=$(last_words "$program")
+		for each in $(open_bounds "$program")
+		do
+			row=$(row_of "$program" "$each")
+			test "$(row_field "$row" state)" = failed ||
+				update_row "$row" state=failed reason="$1${words:+; the last was $words}"
+		done
 	done
+	write_summary
 }
 
 # The last job of a round.
 close_round () {
-	local program
-
 	lock_batch "$lock_seconds" || die "cannot get the lock of $batch"
 	apart write_summary
 	! is_cancelled && test -n "$(open_programs)" || return "$status"
 	if deserves_another_round
 	then
 		say "submitting again what is not done"
-		submit_round
+		apart submit_round
+		test "$status" = 0 || give_up "Slurm took no more jobs"
 	else
-		for program in $(open_programs)
-		do
-			give_up "$program"
-		done
-		write_summary
+		give_up "its jobs kept ending with nothing gained"
 	fi
 }

@@ -24,11 +24,12 @@ drop_doubtful_builds () {
 	replace_file "$work/boot" "$boot"
 }
 
-# enter_store PROGRAM: sets $trials and $host, and $other_processor if the store began on another
+# enter_store PROGRAM: sets $trials and $host, and $other_processor if the store began
+# with another kind or number of them
 enter_store () {
 	trials=$out/trials/$1
 	host=${SLURMD_NODENAME:-$(uname -n)}
-	other_processor=$(digest "$(grep -E '^(model name|CPU part)' /proc/cpuinfo | sort -u)")
+	other_processor=$(digest "$(grep -E '^(model name|CPU part)' /proc/cpuinfo | sort -u)" "$(nproc)")
 	mkdir -p "$trials"
 	test -s "$trials/processor" || replace_file "$trials/processor" "$other_processor"
 	test "$(cat "$trials/processor")" != "$other_processor" || other_processor=''

@@ -15,6 +15,7 @@ root=$(readlink -f "${0%/*}/../..")
 
 # A file server may take minutes to notice that a lock's holder is dead.
 lock_seconds=600
+slurm_pauses=$PATIENT_PAUSES
 
 read_batch "$1"
 ! is_cancelled || exit 0
@@ -23,11 +24,6 @@ say "$2, on ${SLURMD_NODENAME:-$(uname -n)}${SLURM_RESTART_COUNT:+, restarted}"
 case $2 in
 prepare) prepare_program "$3" ;;
 screen) screen_program "$3" "$SLURM_ARRAY_TASK_ID" ;;
-search)
-	search_bounds "$3"
-
-	# In case the last job never runs.
-	lock_batch $lock_seconds && write_summary
-	;;
+search) search_bounds "$3" ;;
 summary) close_round ;;
 esac

@@ -31,7 +31,7 @@ choose_clock () {
 	clock=processor
 	for input in $training_inputs
 	do
-		baseline=$(recall measure_baseline "$input" plain)
+		baseline=$(baseline_here "$input" plain)
 		echo "$baseline" | awk '{ exit $4 > 1.1 * $3 || $8 - 0.1 > 0.2 * $3 }' || clock=wall
 	done
 }

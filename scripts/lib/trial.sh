@@ -167,17 +167,20 @@ plain_cpu_seconds () {
 	echo "$baseline" | cut -d ' ' -f 4
 }
 
-# limits_for KIND INPUT.  Processor time finds a hang, since a busy machine does not
-# stretch it; the wall clock is only for a program that hangs asleep.  A slower
-# processor does stretch it, so each kind measures its own baseline.
-limits_for () {
-	local baseline processor="$other_processor"
+# baseline_here INPUT KIND: a slower processor takes longer, and more of them more threads
+baseline_here () {
+	recall measure_baseline "$1" "$2" ${other_processor:+"$other_processor"}
+}
 
-	# shellcheck disable=SC2086 # a digest, or no argument
+# limits_for KIND INPUT.  Processor time finds a hang, since a busy machine does not
+# stretch it; the wall clock is only for a program that hangs asleep.
+limits_for () {
+	local baseline
+
 	case $1 in
-	plain) baseline=$(as_original recall measure_baseline "$2" plain $processor) ;;
-	switch) baseline=$(recall measure_baseline "$2" switch $processor) ;;
-	*) baseline=$(recall measure_baseline "$2" plain $processor) ;;
+	plain) baseline=$(as_original baseline_here "$2" plain) ;;
+	switch) baseline=$(baseline_here "$2" switch) ;;
+	*) baseline=$(baseline_here "$2" plain) ;;
 	esac
 	echo "$baseline" | awk '{
 		printf "%.3f %.3f %.0f %.0f %.0f\n", 15 + 20 * $3, 1 + 5 * $4,
