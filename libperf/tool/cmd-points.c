@@ -20,7 +20,7 @@ static bool parse_count(size_t *count, const char *text, size_t most, struct pf_
 
 static bool generate(FILE *points, char **operands, struct pf_error *error)
 {
-	struct pf_clusters shape;
+	struct pf_clusters shape = {0};
 
 	return parse_count(&shape.points, operands[0], MOST_POINTS, error) &&
 	       parse_count(&shape.dimensions, operands[1], PF_MOST_DIMENSIONS, error) &&

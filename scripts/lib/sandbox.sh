@@ -38,7 +38,8 @@ run_program () {
 	do
 		result=$(run_once "$@")
 		ending=${result% * * * * * *}
-		test "$ending" != "$last" && was_disturbed "$result" "$3" || break
+		was_disturbed "$result" "$3" || break
+		test "$ending" != "$last" || break
 		test $attempt -lt $MAX_ATTEMPTS ||
 			die "runs keep being stopped from outside, last thus: $(describe_ending "$result")"
 
