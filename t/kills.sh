@@ -12,8 +12,6 @@ set -eu
 root=$(cd "$(dirname "$0")/.." && pwd)
 . "$root/scripts/lib/common.sh"
 
-JOBS=2
-
 seed=$1 kills=$2
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -21,12 +19,12 @@ mkdir "$work/project"
 cd "$work/project"
 cp "$root/t/fixtures/search/work.h" "$root/t/fixtures/search/verdicts.c" .
 
-# search NAME: each run notes its knobs in NAME.runs, and so does each build
+# search NAME: each run adds its knobs and its worker's $OUTPUT to NAME.runs, and each build a line
 search () {
 	# shellcheck disable=SC2016 # for the search to expand
-	RUNS=$work/$1.runs exec setsid "$root/scripts/qos-search.sh" --no-memcheck --jobs $JOBS \
+	RUNS=$work/$1.runs exec setsid "$root/scripts/qos-search.sh" --no-memcheck --jobs 2 \
 		--out "$work/$1" --build 'echo >>"$RUNS"; cc -O2 -o program verdicts.c' \
-		--run 'echo "${PERFORATE_LOOPS-}" >>"$RUNS"; ./program' 0.05 >/dev/null 2>>"$work/log"
+		--run 'echo "${PERFORATE_LOOPS-}|$OUTPUT" >>"$RUNS"; ./program' 0.05 >/dev/null 2>>"$work/log"
 }
 
 # The clock decides between ok and no-gain, so they count as one.
@@ -78,18 +76,18 @@ kill_search () {
 
 # Each worker may lose the one trial that it was in.
 repeated_trials () {
-	awk -v jobs=$JOBS '
+	awk -F '|' '
 		$0 == "KILLED" {
-			for (i = 0; i < jobs; i++)
-				delete seen[recent[i]]
-			split("", recent)
+			for (worker in latest)
+				delete seen[latest[worker]]
+			split("", latest)
 			next
 		}
-		$0 != "" {
-			if ($0 in seen)
-				print
-			seen[$0]
-			recent[count++ % jobs] = $0
+		$1 != "" {
+			if ($1 in seen)
+				print $1
+			seen[$1]
+			latest[$2] = $1
 		}' "$work/killed.runs"
 }
 

@@ -50,6 +50,7 @@ count_false_plans () {
 	do
 		search no-gain
 		grep -q measured "$work/results/single.tsv" || die "no loop came to be timed"
+		say "  $(grep -c measured "$work/results/single.tsv") timed, and a speedup of $(figure speedup)"
 		test -z "$("$tool" plan read "$work/results/plan.conf")" || false_plans=$((false_plans + 1))
 	done
 	# shellcheck disable=SC2086 # a list of numbers
