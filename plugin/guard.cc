@@ -26,6 +26,7 @@ struct guard {
 	std::vector<scaled_sum> sums;
 	tree iteration;
 	tree kept;
+	tree is_too_short; /* NULL, or whether the trips are fewer than the knob asks for */
 };
 
 } // namespace
@@ -51,8 +52,10 @@ static void extrapolate_at(const guard &state, size_t exit, edge out, bool from_
 }
 
 /* After each kept pass come PERIOD - 1 skipped ones, with no decision in between. */
-static void alternate(cursor &after_body, skeleton &bones, uint32_t period)
+static void alternate(const guard &state, cursor &after_body, skeleton &bones, uint32_t period)
 {
+	if (state.is_too_short)
+		emit_branch(after_body, state.is_too_short, state.loop.body.loop->header);
 	emit_jump(after_body, bones.first);
 	if (period == 2)
 		return;
@@ -88,7 +91,11 @@ static void decide_each_pass(const guard &state, cursor &ahead, cursor &after_bo
 			? emit_skips_last_of(top, ahead, bones.last, pf_modulo_period(knob->rate))
 			: emit_skips(top, state.plan, state.iteration);
 
-	emit_branch(top, skips, bones.first);
+	emit_branch(top,
+		    state.is_too_short
+			    ? operate(TRUTH_AND_EXPR, skips, invert_truthvalue(state.is_too_short))
+			    : skips,
+		    bones.first);
 }
 
 void guard_loop(const loop_analysis &loop, const pf_knob *knob)
@@ -97,11 +104,15 @@ void guard_loop(const loop_analysis &loop, const pf_knob *knob)
 	skeleton bones = build_skeleton(loop);
 	cursor ahead = cursor_on_edge(loop.body.entry, location);
 	cursor after_body = cursor_on_edge(loop.body.back, location);
-	const tree trips =
-		!knob || pf_needs_trip_count(knob->strategy) ? emit_trips(ahead, loop) : NULL_TREE;
-	guard state = {
-		loop, start_schedule(ahead, *loop.where, knob, trips), {}, NULL_TREE, NULL_TREE};
+	const tree trips = !knob || pf_needs_trip_count(knob->strategy) || knob->min_trips
+				   ? emit_trips(ahead, loop)
+				   : NULL_TREE;
+	guard state = {loop,	  start_schedule(ahead, *loop.where, knob, trips),
+		       {},	  NULL_TREE,
+		       NULL_TREE, NULL_TREE};
 
+	if (knob && knob->min_trips)
+		state.is_too_short = operate(LT_EXPR, trips, knob->min_trips);
 	state.iteration = emit_value(ahead, constant(uint64_type_node, 0), "iteration");
 	increment(after_body, state.iteration);
 	increment(bones.last, state.iteration);
@@ -117,7 +128,7 @@ void guard_loop(const loop_analysis &loop, const pf_knob *knob)
 	}
 
 	if (knob && knob->strategy == PF_MODULO && pf_modulo_keeps_one(knob->rate))
-		alternate(after_body, bones, pf_modulo_period(knob->rate));
+		alternate(state, after_body, bones, pf_modulo_period(knob->rate));
 	else
 		decide_each_pass(state, ahead, after_body, bones);
 }

@@ -238,6 +238,9 @@ static const char *judge_knob(const loop_analysis &loop, const pf_knob &knob)
 {
 	if (loop.refusal)
 		return loop.refusal;
+	if (knob.min_trips && (loop.where->is_shared_work || loop.counts.empty()))
+		return "min-trips needs a trip count on entry, and a loop that OpenMP does not "
+		       "share";
 	if (loop.where->is_shared_work)
 		return knob.extrapolate ? "the sums of an OpenMP loop cannot be extrapolated"
 					: NULL;

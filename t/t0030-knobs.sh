@@ -55,6 +55,8 @@ done <<-\EOF
 	a.c:3,modulo,-1/2		the rate
 	a.c:3,modulo,50%		the rate
 	a.c:3,modulo,1/2,		extrapolate
+	a.c:3,modulo,1/2,min-trips:0	min-trips must be
+	a.c:3,modulo,1/2,min-trips:2,extrapolate	come last
 EOF
 
 test_done

@@ -53,7 +53,8 @@ enum pf_switch_state {
 /* One loop's setting in a switch build. */
 struct pf_switch {
 	uint32_t state; /* enum pf_switch_state */
-	uint32_t strategy;
+	uint32_t strategy : 2;
+	uint32_t min_trips : 30;
 	uint32_t skipped;
 	uint32_t out_of;
 };

@@ -180,6 +180,27 @@ static const char *parse_place(struct pf_knob *knob, struct pf_text *rest)
 	return NULL;
 }
 
+/* The guard has no '=', since GCC cuts short an argument for a plugin that has a second one. */
+static const char *parse_modifiers(struct pf_knob *knob, struct pf_text text)
+{
+	const struct pf_text guard = pf_text_of("min-trips:");
+	struct pf_text rest = text;
+
+	knob->extrapolate = same_text(take_field(&rest), pf_text_of("extrapolate"));
+	if (knob->extrapolate) {
+		if (!take_char(&rest, ','))
+			return NULL;
+		text = rest;
+	}
+	if (text.length < guard.length ||
+	    !same_text((struct pf_text){text.start, guard.length}, guard))
+		return "only ,extrapolate and then ,min-trips:N may follow the rate";
+	text = text_after(text, guard.length);
+	if (!take_number(&text, &knob->min_trips) || !knob->min_trips || text.length)
+		return "min-trips must be a number from 1 to 1000000000, and come last";
+	return NULL;
+}
+
 const char *pf_knob_parse(struct pf_knob *knob, struct pf_text text)
 {
 	const char *fault;
@@ -189,17 +210,15 @@ const char *pf_knob_parse(struct pf_knob *knob, struct pf_text text)
 	knob->strategy = PF_MODULO;
 	knob->rate = (struct pf_rate){1, 2};
 	knob->extrapolate = false;
+	knob->min_trips = 0;
 
 	fault = parse_place(knob, &text);
 	if (!fault && take_char(&text, ','))
 		fault = parse_strategy(&knob->strategy, take_field(&text));
 	if (!fault && take_char(&text, ','))
 		fault = parse_rate(&knob->rate, take_field(&text));
-	if (!fault && take_char(&text, ',')) {
-		knob->extrapolate = same_text(text, pf_text_of("extrapolate"));
-		if (!knob->extrapolate)
-			fault = "only ,extrapolate may follow the rate";
-	}
+	if (!fault && take_char(&text, ','))
+		fault = parse_modifiers(knob, text);
 	return fault;
 }
 

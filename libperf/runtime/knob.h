@@ -2,7 +2,7 @@
 /*
  * A knob names a loop and says how to perforate it:
  *
- *	FILE:LINE[:COLUMN][@FUNCTION][,STRATEGY[,RATE[,extrapolate]]]
+ *	FILE:LINE[:COLUMN][@FUNCTION][,STRATEGY[,RATE[,extrapolate][,min-trips:N]]]
  *
  * The plugin, the tool and switch builds all read knobs with this code, so it
  * lives with the runtime: it calls no library and allocates nothing.
@@ -41,6 +41,7 @@ struct pf_knob {
 	enum pf_strategy strategy;
 	struct pf_rate rate;
 	bool extrapolate;
+	uint32_t min_trips; /* with fewer, the loop runs whole; 0: no such guard */
 };
 
 /* A place in the source by which a loop may be named. */

@@ -52,7 +52,7 @@ static bool knob_names_label(const struct pf_knob *knob, const char *label)
 /* The last knob that names the loop wins.  Threads that race here store the same values. */
 uint32_t pf_resolve(struct pf_switch *setting, const char *label)
 {
-	struct pf_switch chosen = {PF_SWITCH_OFF, PF_MODULO, 1, 2};
+	struct pf_switch chosen = {PF_SWITCH_OFF, PF_MODULO, 0, 1, 2};
 	const char *cursor = requested_knobs();
 
 	for (struct pf_text text; (text = pf_knob_list_next(&cursor)).length;) {
@@ -65,13 +65,20 @@ uint32_t pf_resolve(struct pf_switch *setting, const char *label)
 			     "truncation needs a trip count on entry");
 			continue;
 		}
+		if (knob.min_trips && *label != PF_LABEL_COUNTED) {
+			warn("PERFORATE_LOOPS: ignoring ", text,
+			     "min-trips needs a trip count on entry");
+			continue;
+		}
 		chosen = (struct pf_switch){knob.extrapolate ? PF_SWITCH_EXTRAPOLATING
 							     : PF_SWITCH_ON,
-					    knob.strategy, knob.rate.skipped, knob.rate.out_of};
+					    knob.strategy & 3u, knob.min_trips & 0x3fffffffu,
+					    knob.rate.skipped, knob.rate.out_of};
 	}
 	setting->strategy = chosen.strategy;
 	setting->skipped = chosen.skipped;
 	setting->out_of = chosen.out_of;
+	setting->min_trips = chosen.min_trips;
 	__atomic_store_n(&setting->state, chosen.state, __ATOMIC_RELEASE);
 	return chosen.state;
 }
@@ -80,6 +87,7 @@ uint32_t pf_switch_keeps(const struct pf_switch *setting, uint64_t iteration, ui
 {
 	/* Pairs with pf_resolve's store, which instrumented code saw through a plain load. */
 	__atomic_thread_fence(__ATOMIC_ACQUIRE);
-	return pf_keeps((enum pf_strategy)setting->strategy,
+	return trips < setting->min_trips ||
+	       pf_keeps((enum pf_strategy)setting->strategy,
 			(struct pf_rate){setting->skipped, setting->out_of}, iteration, trips);
 }
