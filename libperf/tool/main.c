@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The one binary through which the scripts reach the library. */
 #include <errno.h>
+#include <gsl/gsl_errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -25,11 +26,13 @@ static const struct command {
 	{"plan", cmd_plan, "read or write a plan file"},
 	{"pnm-pixels", cmd_pnm_pixels, "print the samples of PNM images"},
 	{"points", cmd_points, "make, pack, classify or summarise points in binary"},
+	{"predict", cmd_predict, "print the noise of a perforated loop"},
 	{"profile", cmd_profile, "merge and print the profiles in a directory"},
 	{"psnr", cmd_psnr, "print the PSNR of two images or sounds"},
 	{"remove", cmd_remove, "remove private copies, whatever their modes"},
 	{"run", cmd_run, "run a command under limits and print how it ended"},
 	{"signal-loss", cmd_signal_loss, "print the relative RMS error of two images or sounds"},
+	{"solve", cmd_solve, "turn specifications into a plan"},
 	{"speedup", cmd_speedup, "turn pairs of times into a speedup and its interval"},
 	{"text-numbers", cmd_text_numbers, "print chosen numbers of a text"},
 	{"wav-samples", cmd_wav_samples, "print the samples of a WAV file"},
@@ -75,7 +78,10 @@ static int dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-	int status = dispatch(argc - 1, argv + 1);
+	/* A series that does not converge then gives a NaN, and does not abort. */
+	gsl_set_error_handler_off();
+
+	const int status = dispatch(argc - 1, argv + 1);
 
 	/* A full disk must not pass for a short result. */
 	if (fflush(stdout) || ferror(stdout))

@@ -1,0 +1,167 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "noise/distribution.h"
+
+#include <gsl/gsl_randist.h>
+#include <math.h>
+
+#include "noise/fit.h"
+
+/* Over the root of the count: the Kolmogorov-Smirnov distance that chance exceeds once in twenty.
+ */
+#define MOST_DISTANCE 1.36
+
+const char *pf_distribution_fault(const struct pf_distribution *distribution)
+{
+	const double first = distribution->parameters[0], second = distribution->parameters[1];
+
+	if (!isfinite(first) || !isfinite(second))
+		return "a parameter is not finite";
+	if (distribution->family == PF_NORMAL && second < 0)
+		return "the variance is negative";
+	if (distribution->family == PF_UNIFORM && first > second)
+		return "the low end is above the high end";
+	if (distribution->family == PF_GAMMA && (first <= 0 || second <= 0))
+		return "the shape and the scale must be above 0";
+	return NULL;
+}
+
+/* It is uniform within each bin. */
+static struct pf_source histogram_source(const gsl_histogram_pdf *bins)
+{
+	const double low = bins->range[0], width = bins->range[1] - low;
+	double mean = 0, squares = 0;
+
+	for (size_t i = 0; i < bins->n; i++) {
+		const double middle = ((double)i + 0.5) * width;
+
+		mean += (bins->sum[i + 1] - bins->sum[i]) * middle;
+		squares += (bins->sum[i + 1] - bins->sum[i]) * middle * middle;
+	}
+	return (struct pf_source){low + mean, squares - mean * mean + width * width / 12, low,
+				  bins->range[bins->n]};
+}
+
+struct pf_source pf_distribution_source(const struct pf_distribution *distribution)
+{
+	const double first = distribution->parameters[0], second = distribution->parameters[1];
+
+	switch (distribution->family) {
+	case PF_NORMAL:
+		return pf_unbounded_source(first, second);
+	case PF_UNIFORM:
+		return pf_uniform_source(first, second);
+	case PF_GAMMA:
+		return pf_unbounded_source(first * second, first * second * second);
+	default:
+		return histogram_source(distribution->histogram);
+	}
+}
+
+double pf_distribution_draw(const struct pf_distribution *distribution, const gsl_rng *random)
+{
+	const double first = distribution->parameters[0], second = distribution->parameters[1];
+	const gsl_histogram_pdf *const bins = distribution->histogram;
+
+	switch (distribution->family) {
+	case PF_NORMAL:
+		return first + gsl_ran_gaussian_ziggurat(random, sqrt(second));
+	case PF_UNIFORM:
+		return gsl_ran_flat(random, first, second);
+	case PF_GAMMA:
+		return gsl_ran_gamma(random, first, second);
+	default:
+		/* Rounding leaves the last of the running sums near 1, and not at it. */
+		return gsl_histogram_pdf_sample(bins, gsl_rng_uniform(random) *
+							      fmin(1, bins->sum[bins->n]));
+	}
+}
+
+static bool fit_histogram(struct pf_distribution *distribution, const struct pf_numbers *data,
+			  struct pf_error *error)
+{
+	const double low = data->values[0], high = data->values[data->count - 1];
+	const size_t count = (size_t)ceil(sqrt((double)data->count));
+
+	if (!(low < high) || !isfinite(high - low))
+		return pf_fail(error, "a histogram needs values that differ by a finite amount");
+
+	gsl_histogram *const bins = gsl_histogram_alloc(count);
+
+	gsl_histogram_set_ranges_uniform(bins, low, high);
+	for (size_t i = 0; i < data->count; i++)
+		bins->bin[(size_t)fmin((data->values[i] - low) / (high - low) * (double)count,
+				       (double)count - 1)]++;
+	*distribution = (struct pf_distribution){PF_HISTOGRAM, {0}, gsl_histogram_pdf_alloc(count)};
+	gsl_histogram_pdf_init(distribution->histogram, bins);
+	gsl_histogram_free(bins);
+	return true;
+}
+
+/* Also gives its DISTANCE from the data. */
+static bool fit_family(struct pf_distribution *distribution, double *distance,
+		       const struct pf_numbers *data, struct pf_error *error)
+{
+	static bool (*const fits[])(struct pf_quantities *, const double *, size_t,
+				    struct pf_error *) = {[PF_NORMAL] = pf_fit_normal,
+							  [PF_UNIFORM] = pf_fit_uniform,
+							  [PF_GAMMA] = pf_fit_gamma};
+	struct pf_quantities fit = {0};
+
+	if (!fits[distribution->family](&fit, data->values, data->count, error))
+		return false;
+	distribution->parameters[0] = fit.items[0].value;
+	distribution->parameters[1] = fit.items[1].value;
+	if (distribution->family == PF_NORMAL)
+		distribution->parameters[1] *= distribution->parameters[1];
+	*distance = pf_quantity(&fit, "ks");
+	return true;
+}
+
+static bool fit_best(struct pf_distribution *best, const struct pf_numbers *data,
+		     struct pf_error *error)
+{
+	double least = MOST_DISTANCE / sqrt((double)data->count), distance;
+
+	for (enum pf_family family = PF_NORMAL; family < PF_HISTOGRAM; family++) {
+		struct pf_distribution candidate = {.family = family};
+
+		if (fit_family(&candidate, &distance, data, error) && distance < least) {
+			least = distance;
+			*best = candidate;
+		}
+	}
+	return best->family != PF_BEST_FIT || fit_histogram(best, data, error);
+}
+
+static bool fit_data(struct pf_distribution *distribution, const struct pf_numbers *data,
+		     struct pf_error *error)
+{
+	double distance;
+
+	switch (distribution->family) {
+	case PF_BEST_FIT:
+		return fit_best(distribution, data, error);
+	case PF_HISTOGRAM:
+		return fit_histogram(distribution, data, error);
+	default:
+		return fit_family(distribution, &distance, data, error);
+	}
+}
+
+bool pf_distribution_fit(struct pf_distribution *distribution, const char *path,
+			 struct pf_error *error)
+{
+	struct pf_numbers data = {0};
+	const bool done = pf_numbers_read(&data, path, error) &&
+			  ((pf_sort_sample(&data, error) && fit_data(distribution, &data, error)) ||
+			   pf_fail_at(error, path, 0, "%s", error->message));
+
+	pf_numbers_free(&data);
+	return done;
+}
+
+void pf_distribution_free(struct pf_distribution *distribution)
+{
+	if (distribution->histogram)
+		gsl_histogram_pdf_free(distribution->histogram);
+}

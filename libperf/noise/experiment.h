@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * Runs a block whole and perforated, on the same random inputs.  With a generator those are
+ * numbers; without one they stay symbols, which gives the noise exactly if the block is linear.
+ */
+#ifndef PERFORATE_NOISE_EXPERIMENT_H
+#define PERFORATE_NOISE_EXPERIMENT_H
+
+#include "noise/model.h"
+#include "noise/selection.h"
+#include "noise/tape.h"
+
+/* A way to perforate, for a loop of any length. */
+struct pf_policy {
+	enum pf_selection_kind kind; /* one that is fixed */
+	uint64_t k;		     /* for interleaving */
+	uint64_t skipped, out_of;    /* for truncation */
+	bool extrapolates;
+};
+
+enum pf_outcome {
+	PF_RAN,
+	PF_NOT_LINEAR, /* the error says where */
+	PF_FAULTY,
+};
+
+struct pf_series {
+	struct pf_value *values; /* NAN where there is none yet */
+	size_t capacity;
+};
+
+struct pf_memory {
+	struct pf_value value, original; /* now, and as the whole run left it */
+	struct pf_value before_loop;
+	struct pf_series series; /* an input's elements; a sum's running totals; a clause's draws */
+	struct pf_series history; /* a clause's draws, in their order */
+	size_t length;		  /* of the totals, or of the history */
+	size_t evaluations;
+};
+
+struct pf_experiment {
+	const struct pf_model *model;
+	const gsl_rng *random;
+	struct pf_memory *memory; /* for each symbol */
+	struct pf_tape tape;
+	enum pf_outcome outcome;
+	const struct pf_policy *policy; /* NULL in the whole run */
+	struct pf_memory *drawing;	/* the clause that prev() looks at */
+	uint64_t steps;
+	uint64_t iterations;		   /* of the loop, over all its entries in this run */
+	uint64_t kept;			   /* of those */
+	uint64_t fewest_trips, most_trips; /* for one entry */
+	bool has_returned;
+};
+
+/* Without a generator. */
+bool pf_experiment_begin(struct pf_experiment *experiment, const struct pf_model *model);
+void pf_experiment_free(struct pf_experiment *experiment);
+
+/* With fresh inputs.  SIZE is the value of the model's unknown, if it has one. */
+enum pf_outcome pf_experiment_run(struct pf_experiment *experiment, const struct pf_policy *policy,
+				  double size);
+
+/* After a run: the perforated value of an output, less the original's; and the output's limit. */
+struct pf_value pf_experiment_noise(struct pf_experiment *experiment, const struct pf_node *output);
+double pf_experiment_limit(struct pf_experiment *experiment, const struct pf_node *output);
+
+#endif

@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Signed noise, D = perforated - original, and the bounds that follow from what is known of it. */
+#ifndef PERFORATE_NOISE_NOISE_H
+#define PERFORATE_NOISE_NOISE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* What is not known is NAN. */
+struct pf_noise {
+	double mean, variance;
+	double squared_widths; /* of the independent bounded terms that D is the sum of */
+	double least, most;
+	bool is_normal; /* or near enough */
+};
+
+/* Before any source is added. */
+#define PF_NO_NOISE ((struct pf_noise){.is_normal = true})
+
+/* One of several independent random variables; LOW and HIGH are NAN if it has no bounds. */
+struct pf_source {
+	double mean, variance, low, high;
+};
+
+struct pf_source pf_uniform_source(double low, double high);
+struct pf_source pf_unbounded_source(double mean, double variance);
+
+/* Adds COUNT independent sources like this one, each times COEFFICIENT. */
+void pf_noise_add(struct pf_noise *noise, const struct pf_source *source, double coefficient,
+		  double count);
+void pf_noise_shift(struct pf_noise *noise, double constant);
+void pf_noise_scale(struct pf_noise *noise, double factor);
+
+/* Of |D|: exact if D is normal, and otherwise the most that they can be. */
+double pf_absolute_mean(const struct pf_noise *noise);
+double pf_absolute_variance(const struct pf_noise *noise);
+
+#define PF_MOST_QUANTITIES 32
+
+struct pf_quantities {
+	struct {
+		const char *name;
+		double value;
+	} items[PF_MOST_QUANTITIES];
+	size_t count;
+};
+
+/* A NAN is left out, and is what looking for such a one gives. */
+void pf_quantity_add(struct pf_quantities *quantities, const char *name, double value);
+double pf_quantity(const struct pf_quantities *quantities, const char *name);
+
+/* Adds its moments, and each bound that applies; none is exceeded with a probability over EPS. */
+void pf_noise_describe(struct pf_quantities *quantities, const struct pf_noise *noise, double eps);
+
+#endif

@@ -1,0 +1,51 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck shell=dash source-path=SCRIPTDIR/..
+#
+# The error that perforating a loop causes, by calculation.  See doc/noise.md.
+
+set -eu
+
+root=$(dirname "$(dirname "$(readlink -f "$0")")")
+. "$root/scripts/lib/common.sh"
+
+usage () {
+	cat <<EOF
+usage: noise.sh predict KEY=VALUE...
+       noise.sh solve [OPTION...] FILE...
+
+predict prints the noise of a perforated loop and bounds on it, as lines of
+QUANTITY<TAB>VALUE.  The keys are pattern, model, strategy, n, m, eps and the
+model's own:
+
+    noise.sh predict pattern=sum model=iid-uniform a=0 b=20 n=40 strategy=modulo,1/2
+
+solve prints a plan with the fastest perforation that meets each specification
+in the files.  Its options are:
+
+  --speedup FACTOR   the least noise at this speedup of the loop instead
+  --bound NAME       normal, chebyshev, hoeffding or simulated (normal)
+  --set NAME=NUMBER  a size that is known; repeatable
+  --trips N          a usual value of the size that is not (1000)
+  --data NAME=FILE   numbers to fit an input to; repeatable
+  --source FILE      where the loop is (the file beside the specification)
+  --loop LOOP        or its name, as FILE:LINE
+EOF
+}
+
+for argument
+do
+	case $argument in
+	-h | --help)
+		usage
+		exit 0
+		;;
+	esac
+done
+case ${1-} in
+predict | solve)
+	find_programs
+	exec "$tool" "$@"
+	;;
+*) refuse "give the subcommand predict or solve; try --help" ;;
+esac

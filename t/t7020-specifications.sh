@@ -1,0 +1,184 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck disable=SC2016,SC2034 # test bodies are expanded when they run
+
+test_description='Specifications, their plans, and the guards in those'
+
+# shellcheck source=test-lib.sh
+. "$(dirname "$0")/test-lib.sh"
+# shellcheck source=lib-noise.sh
+. "$ROOT/t/lib-noise.sh"
+# shellcheck source=lib-plugin.sh
+. "$ROOT/t/lib-plugin.sh"
+
+# specify INPUTS OUTPUTS BODY: writes a.spec
+specify () {
+	printf 'block {\ninputs: %s;\noutputs: %s;\n} {\n%s\n}\n' "$@" >a.spec
+}
+
+SUM='s = 0; for (i = 0; i < n; i++) s += a[i];'
+
+# solves_as SETTING OPTION...: a.spec
+solves_as () {
+	setting=$1 && shift &&
+	noise solve --loop a.c:1 "$@" a.spec >plan &&
+	prints "$setting" eval '"$TOOL" plan read plan | cut -f 1 | cut -d , -f 2- | grep . || echo none'
+}
+
+# faulty PATTERN INPUTS OUTPUTS BODY
+faulty () {
+	specify "$2" "$3" "$4" &&
+	refuses "a.spec:$1" solve --loop a.c:1 a.spec
+}
+
+test_expect_success 'from a source and its specification to a binary with a guard' '
+	cp "$ROOT/doc/examples/guard/sum.c" . &&
+	noise solve sum.c >plan.conf &&
+	grep "sum.c:28:3,modulo,1/2,extrapolate,min-trips:17" plan.conf &&
+	$CC -O2 -o plain sum.c &&
+	with_plugin $CC -O2 +plan=plan.conf -o guarded sum.c &&
+	prints "$(./plain 16)" ./guarded 16 &&
+	./guarded 17 | grep "from 9 of 17 terms" &&
+	./guarded 1000 | grep "from 500 of 1000 terms" &&
+	noise solve --bound chebyshev sum.c | grep "min-trips:251"
+'
+
+test_expect_success 'a guard holds under every strategy, at every level and in a switch build' '
+	with_plugin $CC -O2 +mode=switch -o switch sum.c &&
+	for setting in modulo,1/2 modulo,3/4,extrapolate modulo,1/4 truncate-end,1/2,extrapolate \
+		truncate-start,1/2 random,1/2
+	do
+		export PERFORATE_LOOPS=sum.c:28,$setting &&
+		./plain 0 >expected && ./plain 9 >>expected && ./switch 10 >>expected &&
+		! grep "10 of 10" expected &&
+		PERFORATE_LOOPS=$PERFORATE_LOOPS,min-trips:10 &&
+		with_plugin $CC -O0 +loop=$PERFORATE_LOOPS -o slow sum.c &&
+		with_plugin $CC -O3 +loop=$PERFORATE_LOOPS -o fast sum.c &&
+		for program in ./switch ./slow ./fast
+		do
+			{ $program 0 && $program 9 && $program 10; } >found &&
+			test_cmp expected found || return 1
+		done || return 1
+	done
+'
+
+test_expect_success 'a guard needs a trip count' '
+	echo "int f(int **p) { int s = 0; for (; p; p = (int **)*p) s += *p[1]; return s; }" >list.c &&
+	test_must_fail with_plugin $CC -c +loop=list.c:1,modulo,1/2,min-trips:4 list.c 2>err &&
+	grep "min-trips needs a trip count" err
+'
+
+test_expect_success 'a file beside the source finds its loop by its text, however it was saved' '
+	mkdir "my dir" &&
+	printf "%s\n" "double f(double *a, int n) { double s = 0; int i;" \
+		"for (i = 0; i < n; i++) { s += a[i]; s++; }" "  for(i=0;i<n;i++) { /* this */" \
+		"s += a[i]; } return s; }" >"my dir/é.c" &&
+	specify "a[i] : U(0, 1)" "mean(|s|) < n / 10" "$SUM" &&
+	cp a.spec "my dir/é.spec" &&
+	noise solve "./my dir/é.spec" >clean &&
+	grep "\"my dir/é.c:3:3,modulo" clean &&
+	{ printf "\357\273\277// é\n\n" && cat a.spec; } | sed "s/\$/ \r/" >"my dir/é.spec" &&
+	noise solve "./my dir/é.spec" >saved &&
+	test_cmp clean saved &&
+	refuses "a.spec:5:8: sum.c has no loop with this text" solve --source sum.c a.spec &&
+	refuses "no source lies beside it" solve a.spec
+'
+
+test_expect_success 'at a known size: the largest period, then a mild one, then none' '
+	specify "a[i] : N(7, 1)" "P(|s| > limit) < 0.05" "$SUM s /= n;" &&
+	solves_as modulo,2/3,extrapolate --set n=1000 --set limit=0.1 &&
+	solves_as modulo,1/5,extrapolate --set n=1000 --set limit=0.033 &&
+	solves_as none --set n=1000 --set limit=0.001
+'
+
+test_expect_success 'the least noise for a speedup interleaves a walk' '
+	specify "g[i] : N(0, 1), a[i] = 50 + +{ g[j] . 0 <= j && j < i + 1 }" "mean(|s|) < 1" "$SUM" &&
+	solves_as modulo,3/4,extrapolate --set n=100 --speedup 4 2>err &&
+	grep "does not meet" err &&
+	solves_as none --set n=100 --speedup 101 2>err &&
+	grep "no perforation gives that speedup" err
+'
+
+test_expect_success 'walks and windows agree with their closed forms' '
+	linear () {
+		predict pattern=linear model=file file=a.spec "$@"
+	} &&
+	linear n=100 strategy=first m=50 && near var 83350 &&
+	specify "x : U(0, 9)" "mean(|return|) < 1" \
+		"t = 0; for (i = 1; i <= n; ++i) { expression: p->v in U(prev(1) - 1, prev(1) + 1);
+		t = t + p->v + x; } return t;" &&
+	linear n=16 strategy=first m=8 && near worst 64 &&
+	specify "g[i] : U(0, 1), a[i] = +{ g[i + j] . 0 <= j && j < 5 }" "moment(4, |s|) < limit" "$SUM" &&
+	linear n=100 strategy=large:2 limit=209 && near var 8.3333333 && near holds 1 &&
+	linear n=100 strategy=large:2 limit=208 && near holds 0
+'
+
+test_expect_success 'what is not linear is simulated' '
+	specify "a[i] : N(0, 1)" "P(rel(s) > 0.4) < 0.05" "s = 0; for (i = 0; i < n; i++) s += a[i] * a[i];" &&
+	refuses "a.spec:5:37: this is not linear.*needs --set n=" solve --loop a.c:1 a.spec &&
+
+	# The relative noise has a variance of about 2/m - 2/n.
+	solves_as modulo,2/3,extrapolate --set n=112 2>err &&
+	grep "by the simulated bound" err &&
+	refuses "a.spec:5:8: this is too long to simulate" solve --loop a.c:1 --set n=1000000 a.spec &&
+	specify "a[i] : U(0, 1)" "mean(|s|) < 1" "least = 1e9; s = 0;
+		for (c = 0; c < 4; c++) {
+			part = 0;
+			for (i = 0; i < 8; i++) part += a[8 * c + i];
+			if (part < least) { least = part; s = +{ a[j] . 8 * c <= j && j < 8 * c + 8 }; }
+		}" &&
+	predict pattern=linear model=file file=a.spec bound=simulated n=8 strategy=large:2 &&
+	near mean 0.25 0.03
+'
+
+test_expect_success 'omitted parameters are fitted to data' '
+	seq 1000 >values &&
+	specify "a[i] : Hist(\"values\")" "var(|s|) < 1" "$SUM" &&
+	predict pattern=linear model=file file=a.spec n=2 strategy=large:2 &&
+	near worst 999 && near var 166667 700 &&
+	specify "a[i] : auto" "mean(|s|) < 3000" "$SUM" &&
+	refuses "a.spec:2:16: to fit this, give --data a=FILE" solve --loop a.c:1 a.spec &&
+	solves_as modulo,1/2,extrapolate --data a=values --set n=100 &&
+	specify "a[i] : Gamma" "mean(|s|) < 3000" "$SUM" &&
+	echo 0 >>values &&
+	refuses "values: a gamma fit needs positive data" solve --loop a.c:1 --data a=values a.spec
+'
+
+test_expect_success 'a bad specification is refused with its line, column and cause' '
+	good="a[i] : N(0, 1)" limit="mean(|s|) < 1" &&
+	faulty "2:16: the distributions are" "a[i] : Normal(0, 1)" "$limit" "$SUM" &&
+	faulty "2:16: N takes two parameters" "a[i] : N(0,5, 1)" "$limit" "$SUM" &&
+	faulty "2:16: the variance is negative" "a[i] : N(0, -1)" "$limit" "$SUM" &&
+	faulty "2:25: a is declared twice" "$good, $good" "$limit" "$SUM" &&
+	faulty "2:16: this is no element of an earlier input" "a[i] = a[i - 1]" "$limit" "$SUM" &&
+	faulty "3:23: a probability must be" "$good" "P(|s| > 1) < 5" "$SUM" &&
+	faulty "3:16: the block does not set t" "$good" "mean(|t|) < 1" "$SUM" &&
+	faulty "3:20: unexpected character .≤." "$good" "mean(|s|) ≤ 1" "$SUM" &&
+	faulty "3:20: syntax error, unexpected .>., expecting .<." "$good" "mean(|s|) > 1" "$SUM" &&
+	faulty "5:25: s is used before" "$good" "$limit" "for (i = 0; i < n; i++) s += a[i];" &&
+	faulty "5:37: nothing says what f() gives" "$good" "$limit" "${SUM%a*}f(i);" &&
+	faulty "5:39: this index is negative" "$good" "$limit" "${SUM%a*}a[i - 1];" &&
+	faulty "5:37: neither n nor c is set" "$good" "$limit" "${SUM%a*}c * a[i];" &&
+	faulty "5:8: a block cannot hold .while." "$good" "$limit" "s = 0; while (1);" &&
+	faulty "1:1: the block has no for loop" "$good" "$limit" "s = 0;" &&
+	faulty "5:.*200 deep" "$good" "$limit" "s = $(seq -s + 300);" &&
+	faulty "5:.*nested too deeply" "$good" "$limit" "s = $(printf "%020000d" 0 | tr 0 "(")" &&
+	refuses "does not start with a block" solve list.c &&
+	refuses "absent.spec" solve absent.spec &&
+	refuses "size is not a size that a block reads" solve --set size=3 sum.c
+'
+
+test_expect_success 'no damaged specification crashes the reader' '
+	sed -n "/perforate: block/,/return s/p" sum.c >whole &&
+	for seed in $(seq 150)
+	do
+		awk -v seed=$seed "BEGIN { srand(seed); RS = \"\001\" } {
+			at = int(rand() * length(\$0)); from = int(rand() * length(\$0))
+			printf \"%s\", substr(\$0, 1, at) substr(\$0, from, rand() * 6) substr(\$0, at + 1 + rand() * 6)
+		}" whole >damaged.c &&
+		{ "$TOOL" predict pattern=linear model=file file=damaged.c n=20 strategy=large:2 >out 2>err ||
+		  { test $? = 2 && grep -q "^perforate: " err; }; } || return 1
+	done
+'
+
+test_done
