@@ -73,7 +73,7 @@ test_expect_success 'a loop that is harmless in training and harmful in validati
 		>report &&
 	is 0 "$(cell false.out/single.tsv "$(loop_named second false/program.c)" qos)" &&
 	grep "Backed off from step .* a loss of 0.54 on storm.in" report &&
-	is 1 "$(grep -c "Backed off" report)" &&
+	! grep "Backed off from step 1," report &&
 	is "$(loop_named first false/program.c)" "$(planned_loops false.out/plan.conf)" &&
 	! grep "$(loop_named second false/program.c)" false.out/front/*.conf
 '

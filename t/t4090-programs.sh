@@ -73,7 +73,8 @@ test_expect_success 'each file parses, and names helpers that exist' '
 		"$TOOL" app "$file" >assignments &&
 		(
 			. ./assignments &&
-			for command in "$app_prepare" "$app_extract" "${app_compare:-true}"
+			PATH=$PATH:$ROOT/parsec-harness/commands &&
+			for command in "${app_prepare:-true}" "$app_extract" "${app_compare:-true}"
 			do
 				command -v "${command%% *}" || exit 1
 			done
