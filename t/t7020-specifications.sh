@@ -168,6 +168,24 @@ test_expect_success 'a bad specification is refused with its line, column and ca
 	refuses "size is not a size that a block reads" solve --set size=3 sum.c
 '
 
+test_expect_success 'code that the compiler would treat otherwise gets no plan' '
+	faulty "5:15: the body both steps j and reads it" "$good" "$limit" \
+		"s = 0; j = 0; for (i = 0; i < n; i++) { s += a[j]; j++; }" &&
+	faulty "5:45: this may divide integers" "$good" "$limit" "${SUM%;} * (i / 2);" &&
+	faulty "5:.*s is in use already" "$good" "$limit" "$SUM { double s = 0; }" &&
+	faulty "5:.*this is not linear" "$good" "$limit" "${SUM%;} - (int)a[i];" &&
+	faulty "5:.*a guard needs a step by" "$good" "$limit" "s = 0; for (i = 1; i < n; i *= 2) s += a[i];" &&
+	faulty "5:.*too long to try at every size" "$good" "$limit" "s = 0; for (j = 0; j < n; j++) ${SUM#*;}" &&
+	specify "a[i] : U(9, 11)" "mean(|s|) < 25" \
+		"double s = 0; for (int i = 0; i < n; i++) { double x = a[i]; x += 1; s += x; }" &&
+	solves_as modulo,2/3,extrapolate --set n=1000
+'
+
+test_expect_success 'noise that will outgrow its limit has no guard' '
+	specify "a[i] : U(9, 11)" "P(|s| > 600) < 0.01" "$SUM" &&
+	solves_as none
+'
+
 test_expect_success 'no damaged specification crashes the reader' '
 	sed -n "/perforate: block/,/return s/p" sum.c >whole &&
 	for seed in $(seq 150)

@@ -100,8 +100,12 @@ static void calculate(struct pf_assessment *assessment, struct pf_experiment *ex
 				   "Hoeffding's bound needs inputs that have a range");
 	if (output == experiment->model->block->parts[1])
 		assessment->noise = noise;
-	assessment->holds &=
-		predict(output, &noise, method) < pf_experiment_limit(experiment, output);
+
+	const double figure = predict(output, &noise, method);
+	const double limit = pf_experiment_limit(experiment, output);
+
+	assessment->holds &= figure < limit;
+	assessment->closeness[assessment->outputs++] = figure / limit;
 }
 
 static size_t trials_for(const struct pf_node *outputs)

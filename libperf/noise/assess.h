@@ -19,6 +19,9 @@ struct pf_assessment {
 	bool holds;
 	struct pf_noise noise; /* of the first output */
 	uint64_t iterations, kept, fewest_trips, most_trips;
+	double closeness[PF_MOST_OUTPUTS]; /* each output's figure over its limit, unless simulated
+					    */
+	size_t outputs;
 	uint64_t steps; /* what it cost */
 };
 

@@ -262,6 +262,22 @@ static struct pf_value evaluate_range_sum(struct pf_experiment *experiment,
 	return pf_operate(experiment, node, '-', totals->values[to], totals->values[from]);
 }
 
+static struct pf_value evaluate_unary(struct pf_experiment *experiment, const struct pf_node *node)
+{
+	const struct pf_value operand = pf_evaluate(experiment, node->parts[0]);
+
+	switch (node->operation) {
+	case '-':
+		return pf_scaled(operand, -1);
+	case '!':
+		return pf_constant(number_of(experiment, node, operand) == 0);
+	case PF_TO_INTEGER:
+		return pf_constant(trunc(number_of(experiment, node, operand)));
+	default:
+		return operand;
+	}
+}
+
 static struct pf_value evaluate_binary(struct pf_experiment *experiment, const struct pf_node *node)
 {
 	const struct pf_value left = pf_evaluate(experiment, node->parts[0]);
@@ -291,9 +307,7 @@ struct pf_value pf_evaluate(struct pf_experiment *experiment, const struct pf_no
 	case PF_CALL:
 		return evaluate_call(experiment, node);
 	case PF_UNARY:
-		return node->operation == '-'
-			       ? pf_scaled(pf_evaluate(experiment, parts[0]), -1)
-			       : pf_constant(pf_evaluate_number(experiment, parts[0]) == 0);
+		return evaluate_unary(experiment, node);
 	case PF_BINARY:
 		return evaluate_binary(experiment, node);
 	case PF_CHOICE:

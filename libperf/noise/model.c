@@ -192,6 +192,37 @@ static bool resolve_range_sum(struct resolver *resolver, const struct scope *sco
 	       resolve(resolver, scope, node->parts[1]) && resolve(resolver, scope, node->parts[2]);
 }
 
+/* The block does not show the types of what was declared before it. */
+static bool is_real(const struct pf_model *model, const struct pf_node *node)
+{
+	switch (node->kind) {
+	case PF_NUMBER:
+		return strpbrk(node->name, ".eE");
+	case PF_NAME:
+		return model->symbols[pf_meaning(model, node)].is_real ||
+		       model->symbols[pf_meaning(model, node)].kind == PF_DECLARED;
+	case PF_UNARY:
+		return node->operation == PF_TO_REAL ||
+		       (node->operation == '-' && is_real(model, node->parts[0]));
+	case PF_BINARY:
+		return is_real(model, node->parts[0]) || is_real(model, node->parts[1]);
+	case PF_CHOICE:
+		return is_real(model, node->parts[1]) || is_real(model, node->parts[2]);
+	default:
+		return true;
+	}
+}
+
+static bool check_division(struct resolver *resolver, const struct pf_node *node)
+{
+	return node->operation != '/' || resolver->place != IN_CODE ||
+	       is_real(resolver->model, node->parts[0]) ||
+	       is_real(resolver->model, node->parts[1]) ||
+	       refuse(resolver, node,
+		      "this may divide integers, which is not modelled; if it does not, cast one "
+		      "to double");
+}
+
 static bool resolve_assignment(struct resolver *resolver, struct pf_node *node)
 {
 	struct pf_model *const model = resolver->model;
@@ -204,6 +235,9 @@ static bool resolve_assignment(struct resolver *resolver, struct pf_node *node)
 
 	size_t symbol = find_symbol(model, NULL, target->name);
 
+	if (symbol != PF_NO_SYMBOL && node->declares)
+		return refuse(resolver, target, "%s is in use already; give this one another name",
+			      target->name);
 	if (symbol == PF_NO_SYMBOL && node->operation == '=')
 		symbol = add_symbol(model, PF_VARIABLE, target->name, NULL);
 	if (symbol == PF_NO_SYMBOL || model->symbols[symbol].kind == PF_UNKNOWN)
@@ -212,7 +246,8 @@ static bool resolve_assignment(struct resolver *resolver, struct pf_node *node)
 	if (model->symbols[symbol].kind == PF_DECLARED)
 		return refuse(resolver, target, "%s is an input, and cannot be set", target->name);
 	model->meanings[node->id] = model->meanings[target->id] = symbol;
-	return true;
+	model->symbols[symbol].is_real |= node->parts[1] && is_real(model, node->parts[1]);
+	return check_division(resolver, node);
 }
 
 static bool fit_to_file(struct resolver *resolver, struct pf_symbol *symbol,
@@ -323,7 +358,7 @@ static bool resolve(struct resolver *resolver, const struct scope *scope, struct
 	case PF_FOR:
 		return resolve_loop(resolver, node);
 	default:
-		return resolve_parts(resolver, scope, node);
+		return resolve_parts(resolver, scope, node) && check_division(resolver, node);
 	}
 }
 
@@ -422,6 +457,8 @@ static bool resolve_block(struct resolver *resolver, struct pf_node *block)
 	resolver->place = IN_CODE;
 	if (!resolve_list(resolver, NULL, block->parts[2]))
 		return false;
+	if (length_of(block->parts[1]) > PF_MOST_OUTPUTS)
+		return refuse(resolver, block, "a block may have %d outputs", PF_MOST_OUTPUTS);
 	resolver->place = IN_LIMIT;
 	for (const struct pf_node *output = block->parts[1]; output; output = output->next)
 		if (!resolve_output(resolver, output))
@@ -449,8 +486,7 @@ bool pf_model_build(struct pf_model *model, struct pf_spec *spec, struct pf_node
 	model->result = add_symbol(model, PF_VARIABLE, NULL, NULL);
 	if (!resolve_block(&resolver, block))
 		return false;
-	pf_mark_sums(model);
-	return give_unknowns(model, given);
+	return pf_mark_sums(model) && give_unknowns(model, given);
 }
 
 void pf_model_free(struct pf_model *model)

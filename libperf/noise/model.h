@@ -19,6 +19,7 @@ struct pf_symbol {
 	const struct pf_node *declaration; /* its input or clause; for an unknown, its first use */
 	struct pf_distribution distribution; /* if its parameters are fitted, those too */
 	double given;			     /* for an unknown; NAN if it is not */
+	bool is_real;			     /* a variable that is known to be no integer */
 	bool is_sum;			     /* the perforated loop only adds to it */
 	bool is_in_loop;		     /* a clause there */
 };
@@ -44,8 +45,8 @@ bool pf_model_build(struct pf_model *model, struct pf_spec *spec, struct pf_node
 		    struct pf_parameters *given, struct pf_parameters *data);
 void pf_model_free(struct pf_model *model);
 
-/* A part of building: sets each symbol's is_sum. */
-void pf_mark_sums(struct pf_model *model);
+/* A part of building: sets each symbol's is_sum, and refuses a counter in the loop's body. */
+bool pf_mark_sums(struct pf_model *model);
 
 static inline size_t pf_meaning(const struct pf_model *model, const struct pf_node *node)
 {

@@ -1,12 +1,20 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "noise/solve.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 /* A guard is tried at each size up to the first, and then at ever fewer up to the second. */
 #define DENSE_SIZES 1000
 #define LARGEST_SIZE 100000
 #define SIZE_GROWTH 1.25
+
+/* Over the last tenfold of sizes, a figure that gains more than this on its limit will reach it. */
+#define MOST_GAIN 1.02
+#define NEGLIGIBLE_CLOSENESS 1e-6
+
+/* A block that takes more, for each unit of its size, is too slow to try at so many. */
+#define MOST_STEPS_PER_UNIT 200
 
 /* A loop of unknown size keeps at least one iteration in this many. */
 #define MOST_GUARDED_PERIOD 64
@@ -30,17 +38,50 @@ static uint64_t size_below(uint64_t size)
 				  : size - 1;
 }
 
+static bool can_be_guarded(const struct pf_model *model, const struct pf_assessment *usual,
+			   uint64_t size)
+{
+	const char *const name = model->symbols[model->size].name;
+
+	for (const struct pf_node *step = model->loop->parts[2]; step; step = step->next)
+		if (step->operation != '+' && step->operation != '-')
+			return pf_spec_fail(model->spec, step->span,
+					    "a guard needs a step by += or -=; give %s with --set",
+					    name);
+	return usual->steps / MOST_STEPS_PER_UNIT <= size ||
+	       pf_spec_fail(model->spec, model->loop->span,
+			    "this takes too long to try at every size; give %s with --set", name);
+}
+
+/* Clears FOUND if a size beyond those that are tried would fail. */
+static bool check_trend(struct pf_solution *solution, const struct pf_model *model,
+			uint64_t largest)
+{
+	struct pf_solution near = *solution, far = *solution;
+
+	if (!try(&near, model, floor((double)largest / 10)) || !try(&far, model, (double)largest))
+		return false;
+	for (size_t i = 0; i < far.assessment.outputs; i++)
+		solution->found &=
+			far.assessment.closeness[i] <
+			fmax(NEGLIGIBLE_CLOSENESS, MOST_GAIN * near.assessment.closeness[i]);
+	return true;
+}
+
 /* Noise need not fall with the size, so this goes down from the largest until one fails. */
 bool pf_find_guard(struct pf_solution *solution, const struct pf_model *model, uint64_t usual_size)
 {
 	struct pf_solution trial = *solution;
+	const uint64_t largest = usual_size > LARGEST_SIZE ? usual_size : LARGEST_SIZE;
 	uint64_t trips = UINT64_MAX;
 
-	if (!try(solution, model, (double)usual_size))
+	if (!try(solution, model, (double)usual_size) ||
+	    !can_be_guarded(model, &solution->assessment, usual_size))
 		return false;
 	solution->found = solution->assessment.holds;
-	for (uint64_t size = usual_size > LARGEST_SIZE ? usual_size : LARGEST_SIZE;
-	     solution->found && size; size = size_below(size)) {
+	if (solution->found && !check_trend(solution, model, largest))
+		return false;
+	for (uint64_t size = largest; solution->found && size; size = size_below(size)) {
 		if (!try(&trial, model, (double)size))
 			return false;
 		if (trial.assessment.fewest_trips < trial.assessment.most_trips ||
@@ -73,6 +114,11 @@ static bool try_policy(struct pf_solution *solution, const struct pf_model *mode
 	if (!try(solution, model, (double)goal->usual_size))
 		return false;
 	solution->found = solution->assessment.holds;
+	if (solution->method == PF_BY_SIMULATION)
+		fprintf(goal->progress, "simulated %" PRIu64 " of %" PRIu64 " iterations%s: %s\n",
+			solution->assessment.kept, solution->assessment.iterations,
+			policy.extrapolates ? ", extrapolated" : "",
+			solution->found ? "acceptable" : "too noisy");
 	return true;
 }
 

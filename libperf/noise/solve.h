@@ -3,12 +3,15 @@
 #ifndef PERFORATE_NOISE_SOLVE_H
 #define PERFORATE_NOISE_SOLVE_H
 
+#include <stdio.h>
+
 #include "noise/assess.h"
 
 struct pf_goal {
 	enum pf_method method;
 	double speedup;	     /* of the loop, for the least noise; or 0, for the fastest that is
 				acceptable */
+	FILE *progress;	     /* of simulations */
 	uint64_t usual_size; /* where the size is not known: one that the guard must let through */
 };
 

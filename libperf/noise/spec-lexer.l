@@ -56,7 +56,7 @@ static int leaf(struct pf_spec *spec, YYSTYPE *value, struct pf_span span, enum 
 BLANK	[ \t\n\f\v]|\xc2\xa0
 WORD	[A-Za-z_][A-Za-z_0-9]*
 DIGITS	[0-9]+("."[0-9]*)?|"."[0-9]+
-TYPE	char|short|int|long|float|double|signed|unsigned|const|register|size_t|u?int[0-9]+_t
+INTEGER	char|short|int|long|signed|unsigned|size_t|u?int[0-9]+_t
 
 %%
 
@@ -70,7 +70,9 @@ for				return TOKEN_FOR;
 if				return TOKEN_IF;
 else				return TOKEN_ELSE;
 return				return TOKEN_RETURN;
-{TYPE}				return TOKEN_TYPE;
+{INTEGER}			yylval->operation = PF_TO_INTEGER; return TOKEN_TYPE;
+float|double			yylval->operation = PF_TO_REAL; return TOKEN_TYPE;
+const|register|volatile		yylval->operation = 0; return TOKEN_TYPE;
 
 while|do|switch|goto|break|continue {
 	pf_spec_fail(yyextra->spec, *yylloc, "a block cannot hold '%s'; only for and if", yytext);

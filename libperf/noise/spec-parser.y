@@ -83,14 +83,15 @@ static void take_name(struct pf_node *node, struct pf_node *from)
 
 %token END 0 "end of file"
 %token <node> NAME "name" NUMBER "number" STRING "string"
-%token <operation> STEP "++" COMPOUND "+="
+%token <operation> STEP "++ or --" COMPOUND "compound assignment" TYPE "type"
 %token BLOCK "block" INPUTS "inputs:" OUTPUTS "outputs:" EXPRESSION "expression:"
-%token FOR "for" IF "if" ELSE "else" RETURN "return" TYPE "type"
+%token FOR "for" IF "if" ELSE "else" RETURN "return"
 %token AT_MOST "<=" AT_LEAST ">=" EQUAL "==" UNEQUAL "!=" AND "&&" OR "||"
 
 %type <node> input index distribution output noise target assignment condition expr factor place
 %type <list> inputs input_list output_list arguments statements statement simple declarators
 %type <list> declarator assignments
+%type <operation> types
 
 %precedence THEN
 %precedence ELSE
@@ -186,6 +187,8 @@ statement:
 		$$.last = $$.first;
 	}
 |	FOR '(' simple ';' condition ';' assignments ')' statement {
+		for (struct pf_node *start = $3.first; start; start = start->next)
+			start->declares = false;
 		NODE($$.first, PF_FOR, @$, $3.first, $5, $7.first, $9.first);
 		$$.last = $$.first;
 	}
@@ -198,11 +201,20 @@ statement:
 simple:
 	%empty				{ $$ = one(NULL); }
 |	assignments
-|	types declarators		{ $$ = $2; };
+|	types declarators {
+		$$ = $2;
+		for (struct pf_node *each = $$.first; each; each = each->next) {
+			struct pf_node *converted;
+
+			OPERATION(converted, PF_UNARY, $1 ? $1 : PF_TO_INTEGER, each->span, each->parts[1]);
+			each->parts[1] = converted;
+			each->declares = true;
+		}
+	};
 
 types:
 	TYPE
-|	types TYPE;
+|	types TYPE			{ $$ = $1 > $2 ? $1 : $2; /* a long double is real */ };
 
 declarators:
 	declarator
@@ -251,7 +263,7 @@ factor:
 |	NAME '(' ')'			{ NODE($$, PF_CALL, @$, NULL); take_name($$, $1); }
 |	NAME '(' arguments ')'		{ NODE($$, PF_CALL, @$, $3.first); take_name($$, $1); }
 |	'(' condition ')'		{ $$ = $2; }
-|	'(' types ')' factor		{ $$ = $4; }
+|	'(' types ')' factor		{ OPERATION($$, PF_UNARY, $2 ? $2 : PF_TO_INTEGER, @$, $4); }
 |	'-' factor			{ OPERATION($$, PF_UNARY, '-', @$, $2); }
 |	'!' factor			{ OPERATION($$, PF_UNARY, '!', @$, $2); }
 |	'+' '{' expr '.' expr AT_MOST NAME AND NAME '<' expr '}' {

@@ -12,6 +12,7 @@
 
 #define PF_MOST_SPEC_BYTES ((size_t)16 << 20)
 #define PF_MOST_SPEC_NODES 20000
+#define PF_MOST_OUTPUTS 32
 
 /* Each comment gives the parts; a list goes on through "next". */
 enum pf_node_kind {
@@ -47,6 +48,8 @@ enum pf_operation {
 	PF_UNEQUAL,
 	PF_AND,
 	PF_OR,
+	PF_TO_INTEGER,
+	PF_TO_REAL,
 };
 
 struct pf_span {
@@ -57,6 +60,7 @@ struct pf_span {
 struct pf_node {
 	enum pf_node_kind kind;
 	int operation;
+	bool declares; /* an assignment, outside the head of a loop */
 	double number;
 	char *name;
 	struct pf_node *parts[4], *next;

@@ -14,7 +14,8 @@ static const char preamble[] =
 
 static const char loops_comment[] =
 	"\n"
-	"# A knob is FILE:LINE[:COLUMN][@FUNCTION][,STRATEGY[,RATE[,extrapolate]]], where\n"
+	"# A knob is FILE:LINE[:COLUMN][@FUNCTION][,STRATEGY[,RATE[,extrapolate][,min-trips:N]]], "
+	"where\n"
 	"# RATE is the share of iterations skipped.  A shape is a fingerprint by which a\n"
 	"# loop is found again after an edit has moved it.  The figures above describe\n"
 	"# this very list, and the compiler does not use them.\n";

@@ -156,6 +156,10 @@ static void explain(const char *knob, const struct pf_solution *solution,
 			: 0,
 		sqrt(figures->noise.variance), figures->holds ? "meets" : "does not meet",
 		pf_method_names[solution->method]);
+	if (solution->method == PF_BY_NORMAL)
+		fputs("  that takes the noise to be normal; for skewed inputs, use --bound "
+		      "chebyshev\n",
+		      stderr);
 }
 
 static bool plan_model(struct request *request, const struct pf_model *model)
@@ -205,7 +209,7 @@ int cmd_solve(int argc, char **argv)
 		.settings.error = &error,
 		.given.error = &error,
 		.data.error = &error,
-		.goal.usual_size = USUAL_SIZE,
+		.goal = {.progress = stderr, .usual_size = USUAL_SIZE},
 		.error = &error,
 	};
 	bool done = read_options(&request, argc, argv);
