@@ -6,12 +6,12 @@
 
 # load_program PROGRAM BOUND
 load_program () {
-	local arguments folder
+	local arguments
 
 	cd "$batch_directory" || exit
-	eval "arguments=\$arguments_$1 folder=\$folder_$1"
+	eval "arguments=\$arguments_$1"
 	eval "describe_search $arguments"
-	out=$batch/$folder bound=$2
+	out=$(workspace_of "$1") bound=$2
 }
 
 # update_row ROW NAME=VALUE...: in place of what earlier attempts noted
@@ -60,13 +60,13 @@ log_of () {
 
 # note_failure PROGRAM BOUND
 note_failure () {
-	local folder reason
+	local workspace reason
 
 	# On a full disk this makes room, for the note and for the other programs.
-	eval "folder=\$folder_$1"
-	test ! -f "$batch/$folder/$SEARCH_MARKER" ||
-		flock --nonblock "$batch/$folder/perforate-search-lock" \
-			"$tool" remove "$batch/$folder/work/sandboxes" || :
+	workspace=$(workspace_of "$1")
+	test ! -f "$workspace/$SEARCH_MARKER" ||
+		flock --nonblock "$workspace/perforate-search-lock" \
+			"$tool" remove "$workspace/work/sandboxes" || :
 	reason=$(sed -n '/^perforate: warning: /d; s/^perforate: //p' "$(log_of "$1" "$2")" | sed 1q)
 	update_row "$(row_of "$1" "$2")" state=failed \
 		reason="${reason:-it ended without a message; is the disk full?}"
@@ -91,16 +91,14 @@ prepare_program () {
 
 	for each in $(open_bounds "$1")
 	do
-		apart prepare_bound "$1" "$each"
+		(
+			load_program "$1" "$each"
+			prepare_search
+		)
 
 		# Only the choice of an alternative makes a preparation depend on the bound.
-		test "$timed_preparation" = yes && test "$status" = 0 || return "$status"
+		test "$timed_preparation" = yes || break
 	done
-}
-
-prepare_bound () {
-	load_program "$1" "$2"
-	prepare_search
 }
 
 # screen_program PROGRAM PORTION
@@ -109,14 +107,11 @@ screen_program () {
 
 	for each in $(open_bounds "$1")
 	do
-		apart screen_bound "$1" "$each" "$2"
-		test "$status" = 0 || return "$status"
+		(
+			load_program "$1" "$each"
+			screen_portion "$2" "$array_size"
+		)
 	done
-}
-
-screen_bound () {
-	load_program "$1" "$2"
-	screen_portion "$3" "$array_size"
 }
 
 # fetch_program PROGRAM

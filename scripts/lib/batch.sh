@@ -25,8 +25,7 @@
 BATCH_FORMAT=1
 
 # They decide what is built, and from what.
-BATCH_VARIABLES='PATH LD_LIBRARY_PATH PARSECDIR PERFORATE_BUILD XDG_CACHE_HOME
-	CC CXX FC F77 CFLAGS CXXFLAGS CPPFLAGS FFLAGS FCFLAGS LDFLAGS LDLIBS LIBS'
+BATCH_VARIABLES="PATH LD_LIBRARY_PATH PARSECDIR PERFORATE_BUILD XDG_CACHE_HOME $BUILD_VARIABLES"
 
 # open_batch DIRECTORY
 open_batch () {
@@ -88,6 +87,14 @@ begin_batch () {
 	"$tool" remove "$control/settings" "$control/rows"
 	mkdir "$control/rows"
 	program_count=0 program_settings=''
+}
+
+# workspace_of PROGRAM: its search directory
+workspace_of () {
+	local folder
+
+	eval "folder=\$folder_$1"
+	printf '%s\n' "$batch/$folder"
 }
 
 # row_of PROGRAM BOUND

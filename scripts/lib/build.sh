@@ -11,6 +11,8 @@
 # KNOBS, here and elsewhere, is sorted lines of KNOB<TAB>SHAPE<TAB>UNITS.  The
 # file KIND.knobs holds those of a finished build, and is absent during one.
 
+BUILD_VARIABLES='CC CXX FC F77 CFLAGS CXXFLAGS CPPFLAGS FFLAGS FCFLAGS LDFLAGS LDLIBS LIBS'
+
 install_compilers () {
 	local name
 
@@ -31,7 +33,7 @@ digest_program () {
 	source=$(digest_tree "$work/source")
 	digest "$source" "$(digest_command "$app_configure")" "$(digest_command "$app_build")" \
 		"$(sha256sum <"$plugin")" "$("$tool" --version)" "$(gcc --version 2>&1)" "$(uname -m)" \
-		"$(env | grep -E '^(CC|CXX|FC|F77|(C|CXX|CPP|F|FC|LD)FLAGS|LDLIBS|LIBS)=' | sort)"
+		"$(env | grep -E "^($(echo "$BUILD_VARIABLES" | tr ' ' '|'))=" | sort)"
 }
 
 # source_root KIND: the folder from which loops are named

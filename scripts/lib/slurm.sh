@@ -120,12 +120,11 @@ submit_round () {
 
 # A number that grows with each trial stored and each search done.
 measure_progress () {
-	local program folder
+	local program
 
 	for program in $(seq "$program_count")
 	do
-		eval "folder=\$folder_$program"
-		find "$batch/$folder/trials" -type f 2>/dev/null || :
+		find "$(workspace_of "$program")/trials" -type f 2>/dev/null || :
 	done | cat - "$control"/rows/* | grep -c -e '^/' -e '^state=done$' || :
 }
 
