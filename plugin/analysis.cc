@@ -65,4 +65,5 @@ void analyse_loop(loop_analysis &loop, class loop *natural, gimple *marker,
 			!(way_out.out->flags & EDGE_EH) &&
 			ends_iteration(loop.slice, loop.body, loop.flow, way_out));
 	count_loop(loop, variables);
+	loop.pattern = recognise_pattern(loop, variables);
 }

@@ -3,6 +3,7 @@
 #ifndef PERFORATE_ANALYSIS_H
 #define PERFORATE_ANALYSIS_H
 
+#include "pattern.h"
 #include "site.h"
 #include "slice.h"
 
@@ -37,6 +38,7 @@ struct loop_analysis {
 	std::vector<linear_position> strides; /* empty unless the loop can be strided */
 	index_list sums;		      /* the cells that extrapolation scales */
 	index_set exit_ends_iteration;
+	loop_pattern pattern;
 };
 
 void analyse_loop(loop_analysis &loop, class loop *natural, gimple *marker,

@@ -74,8 +74,9 @@ static uint64_t hash_settings()
 	hash = extend_hash(hash, plugin_mode_name(options.mode));
 	hash = extend_hash(hash, options.count_statements ? "statements" : "");
 	hash = extend_hash(hash, options.explain ? "explain" : "");
+	hash = extend_hash(hash, std::to_string(options.levels));
 	for (const request &wanted : options.requests)
-		hash = extend_hash(extend_hash(hash, wanted.text),
+		hash = extend_hash(extend_hash(hash, std::to_string(wanted.level) + wanted.text),
 				   wanted.shape ? wanted.shape : "");
 	for (const std::string &file : unit_files()) {
 		hash = extend_hash(hash, file);

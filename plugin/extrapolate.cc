@@ -29,24 +29,28 @@ static void catch_first_value(const scaled_sum &sum, gimple *store)
 	assign_before(&at, sum.address, build_fold_addr_expr(unshare_expr(place)));
 }
 
+scaled_sum watch_sum(cursor &at, const loop_analysis &loop, size_t cell_index)
+{
+	const cell &place = loop.flow.cells[cell_index];
+
+	if (!place.in_memory || (place.variable && DECL_P(place.reference)))
+		return {place.reference, emit_value(at, place.reference, "initial"), NULL_TREE};
+
+	const scaled_sum sum = {place.reference,
+				emit_value(at, build_zero_cst(cell_type(place)), "initial"),
+				emit_value(at, null_pointer_node, "sum_address")};
+
+	for (const size_t store : place.definitions)
+		catch_first_value(sum, loop.body.statements[store]);
+	return sum;
+}
+
 std::vector<scaled_sum> watch_sums(cursor &at, const loop_analysis &loop)
 {
 	std::vector<scaled_sum> sums;
 
-	for (const size_t index : loop.sums) {
-		const cell &place = loop.flow.cells[index];
-		const tree type = cell_type(place);
-
-		if (!place.in_memory || (place.variable && DECL_P(place.reference))) {
-			sums.push_back({place.reference, emit_value(at, place.reference, "initial"),
-					NULL_TREE});
-			continue;
-		}
-		sums.push_back({place.reference, emit_value(at, build_zero_cst(type), "initial"),
-				emit_value(at, null_pointer_node, "sum_address")});
-		for (const size_t store : place.definitions)
-			catch_first_value(sums.back(), loop.body.statements[store]);
-	}
+	for (const size_t index : loop.sums)
+		sums.push_back(watch_sum(at, loop, index));
 	return sums;
 }
 

@@ -6,7 +6,6 @@
 #include "instrument.h"
 #include "effects.h"
 #include "hints.h"
-#include "openmp.h"
 #include "probes.h"
 #include "request.h"
 #include "rewrite.h"
@@ -51,7 +50,7 @@ static std::vector<gimple *> find_markers(function *fun)
 
 static bool is_of_interest(const gimple *marker)
 {
-	return options.mode != MODE_APPLY || marked_site(marker)->wanted;
+	return !follows_requests() || marked_site(marker)->wanted;
 }
 
 static bool is_main(const cgraph_node *node)
@@ -92,6 +91,7 @@ static loop_list claim_loops(const std::vector<gimple *> &markers)
 
 		loops[i].marker = markers[i];
 		loops[i].analysis.where = marked_site(markers[i]);
+		loops[i].analysis.body.marker = markers[i];
 		if (loop_outer(around) && !is_in_irreducible_flow(markers[i]) &&
 		    dominated_by_p(CDI_DOMINATORS, around->latch, gimple_bb(markers[i])) &&
 		    owners.try_emplace(around, i).second)
@@ -234,46 +234,31 @@ static probe_plan plan_function(const loop_list &loops, const std::vector<gimple
 	return plan_for(loops, claim_loops(markers));
 }
 
-static const char *judge_knob(const loop_analysis &loop, const pf_knob &knob)
+static void perforate_loop(const loop_analysis &loop)
 {
-	if (loop.refusal)
-		return loop.refusal;
-	if (knob.min_trips && (loop.where->is_shared_work || loop.counts.empty()))
-		return "min-trips needs a trip count on entry, and a loop that OpenMP does not "
-		       "share";
-	if (loop.where->is_shared_work)
-		return knob.extrapolate ? "the sums of an OpenMP loop cannot be extrapolated"
-					: NULL;
-	if (pf_needs_trip_count(knob.strategy) && loop.counts.empty())
-		return "truncation needs a trip count on entry, and it has none; use modulo or "
-		       "random";
-	return NULL;
-}
-
-/* GCC cannot tell that a variable which skipped work would have set goes unread. */
-static void silence_skipped_variables(const loop_analysis &loop)
-{
-	for (const cell &place : loop.flow.cells)
-		if (place.variable && DECL_P(place.variable) && !place.definitions.empty())
-			silence_uninitialized(place.variable);
-}
-
-static void perforate_loop(const marked_loop &loop)
-{
-	const loop_analysis &analysis = loop.analysis;
-	site &where = *analysis.where;
+	site &where = *loop.where;
 	const pf_knob *knob = where.wanted ? &where.wanted->knob : NULL;
 
-	where.refusal = knob ? judge_knob(analysis, *knob) : analysis.refusal;
-	if (where.refusal)
-		return;
-	silence_skipped_variables(analysis);
-	if (where.is_shared_work)
-		guard_openmp_loop(where, loop.marker, knob);
-	else if (knob && can_stride(analysis, *knob))
-		stride_loop(analysis, *knob);
-	else
-		guard_loop(analysis, knob);
+	where.refusal = knob ? judge_knob(loop, *knob) : loop.refusal;
+	if (!where.refusal)
+		rewrite_loop(loop, knob);
+}
+
+static void rewrite_loops(const loop_list &loops)
+{
+	std::vector<loop_analysis> levelled;
+
+	for (const marked_loop &loop : loops) {
+		if (!is_of_interest(loop.marker) || (!follows_requests() && is_mere_jump(loop)))
+			continue;
+		if (options.mode == MODE_RECORD)
+			record_loop(loop.analysis);
+		else if (options.mode == MODE_ADAPT)
+			levelled.push_back(loop.analysis);
+		else
+			perforate_loop(loop.analysis);
+	}
+	rewrite_for_levels(std::move(levelled));
 }
 
 static void remove_markers(const std::vector<gimple *> &markers)
@@ -326,10 +311,7 @@ static bool instrument_function(cgraph_node *node)
 	if (is_probing())
 		insert_probes(plan);
 	else
-		for (const marked_loop &loop : loops)
-			if (is_of_interest(loop.marker) &&
-			    (options.mode == MODE_APPLY || !is_mere_jump(loop)))
-				perforate_loop(loop);
+		rewrite_loops(loops);
 	if (counts || probes)
 		probe_abrupt_ends();
 	remove_markers(markers);
@@ -364,9 +346,11 @@ void instrument_unit()
 	bool changed = false;
 	cgraph_node *node;
 
-	if (options.mode == MODE_APPLY)
+	if (follows_requests())
 		match_requests();
-	else if (!target_suits_runtime() && !sites.empty())
+	if (options.mode == MODE_ADAPT && target_suits_runtime())
+		carry_adapt_runtime(options.levels);
+	if (options.mode != MODE_APPLY && !target_suits_runtime() && !sites.empty())
 		inform(UNKNOWN_LOCATION,
 		       "perforate: %<mode=%s%> needs a 64-bit target; this file is left as it is",
 		       plugin_mode_name(options.mode));

@@ -217,7 +217,7 @@ static void walk_body(function *fun, walk_stmt_fn visit, search &found)
 /* An apply build leaves the functions of other files exactly as they are. */
 static bool may_be_wanted(const site &one)
 {
-	if (options.mode != MODE_APPLY)
+	if (!follows_requests())
 		return true;
 	for (const request &wanted : options.requests)
 		for (const place &at : one.places)

@@ -123,7 +123,7 @@ void mark_openmp_loop(gomp_for *loop, int site_index)
 
 	where.is_shared_work = true;
 	where.refusal = judge_loop(loop);
-	if (where.refusal || options.mode == MODE_PROFILE || options.mode == MODE_COUNT) {
+	if (where.refusal || !(options.mode == MODE_SWITCH || follows_requests())) {
 		gimple_seq_add_stmt(&code.statements, gimple_build_nop());
 		make_marker(gimple_seq_last_stmt(code.statements), site_index);
 		gimple_seq_add_seq(&code.statements, gimple_omp_body(loop));
@@ -148,9 +148,13 @@ void mark_openmp_loop(gomp_for *loop, int site_index)
 	gimple_omp_set_body(loop, body);
 }
 
-void guard_openmp_loop(const site &where, gimple *marker, const pf_knob *knob)
+void guard_openmp_loop(const site &where, gimple *marker, const pf_knob *knob, tree condition)
 {
 	cursor at = cursor_on_edge(split_block(gimple_bb(marker), marker), gimple_location(marker));
+
+	if (condition)
+		at = emit_if(at, condition);
+
 	const schedule plan = start_schedule(at, where, knob, gimple_assign_rhs2(marker));
 	const tree skips = emit_skips(at, plan, gimple_assign_rhs1(marker));
 

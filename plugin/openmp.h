@@ -9,7 +9,7 @@
 bool is_openmp_loop(const gimple *statement);
 void mark_openmp_loop(gomp_for *loop, int site_index);
 
-/* Without a KNOB, the choice is made at run time. */
-void guard_openmp_loop(const site &where, gimple *marker, const pf_knob *knob);
+/* Without a KNOB, the choice is made at run time.  CONDITION, unless NULL, says when it applies. */
+void guard_openmp_loop(const site &where, gimple *marker, const pf_knob *knob, tree condition);
 
 #endif

@@ -3,12 +3,13 @@
 
 extern "C" {
 #include "plan/plan.h"
+#include "runtime/abi.h"
 }
 
 plugin_options options;
 
-static const char *const mode_names[] = {"profile", "count", "switch", "apply"};
-static bool mode_given, loops_given;
+static const char *const mode_names[] = {"profile", "count", "switch", "apply", "record", "adapt"};
+static bool mode_given, loops_given, levels_given;
 
 const char *plugin_mode_name(plugin_mode mode)
 {
@@ -25,7 +26,9 @@ static void read_mode(const char *value)
 		}
 	}
 	error_at(UNKNOWN_LOCATION,
-		 "perforate: %<mode%> must be profile, count, switch or apply, not %qs", value);
+		 "perforate: %<mode%> must be profile, count, switch, apply, record or adapt, not "
+		 "%qs",
+		 value);
 }
 
 static bool read_flag(const char *key, const char *value)
@@ -52,7 +55,7 @@ static void read_tally(const char *value)
 
 static void read_loop(const char *value)
 {
-	request wanted = {xstrdup(value), {}, NULL, NULL, 0};
+	request wanted = {xstrdup(value), {}, NULL, NULL, 0, 0};
 	const char *fault = pf_knob_parse(&wanted.knob, pf_text_of(wanted.text));
 
 	loops_given = true;
@@ -63,12 +66,11 @@ static void read_loop(const char *value)
 }
 
 /* The plan stays in memory for as long as the compiler runs. */
-static void read_plan(const char *path)
+static void add_plan(const char *path, unsigned level)
 {
 	pf_plan plan;
 	pf_error failure;
 
-	loops_given = true;
 	if (!pf_plan_read(&plan, path, &failure)) {
 		error_at(UNKNOWN_LOCATION, "perforate: %s", failure.message);
 		return;
@@ -78,8 +80,25 @@ static void read_plan(const char *path)
 		const pf_plan_entry *entry = &plan.entries[i];
 
 		options.requests.push_back(
-			{entry->text, entry->knob, entry->shape, path, entry->line});
+			{entry->text, entry->knob, entry->shape, path, entry->line, level});
 	}
+}
+
+static void read_plan(const char *path)
+{
+	loops_given = true;
+	add_plan(path, 0);
+}
+
+static void read_level(const char *path)
+{
+	levels_given = true;
+	if (options.levels == PF_MOST_LEVELS)
+		error_at(UNKNOWN_LOCATION,
+			 "perforate: a build may have %d levels, and %qs is one more",
+			 PF_MOST_LEVELS, path);
+	else
+		add_plan(path, ++options.levels);
 }
 
 static void read_argument(const char *key, const char *value)
@@ -91,6 +110,7 @@ static void read_argument(const char *key, const char *value)
 		{"mode", read_mode},	   {"loop", read_loop},
 		{"plan", read_plan},	   {"statements", read_statements},
 		{"explain", read_explain}, {"tally", read_tally},
+		{"level", read_level},
 	};
 
 	for (const auto &argument : arguments) {
@@ -102,11 +122,10 @@ static void read_argument(const char *key, const char *value)
 			error_at(UNKNOWN_LOCATION, "perforate: %qs needs a value", key);
 		return;
 	}
-	error_at(
-		UNKNOWN_LOCATION,
-		"perforate: unknown argument %qs; the known ones are mode, loop, plan, statements, "
-		"explain and tally",
-		key);
+	error_at(UNKNOWN_LOCATION,
+		 "perforate: unknown argument %qs; the known ones are mode, loop, plan, level, "
+		 "statements, explain and tally",
+		 key);
 }
 
 static bool starts_with_key(const char *text)
@@ -140,16 +159,27 @@ static void read_environment(const char *cursor)
 /* The flags, and then PERFORATE_ARGS, each choose a mode; the later choice stands. */
 static void settle_mode()
 {
-	if (loops_given && mode_given && options.mode != MODE_APPLY)
+	if (loops_given && (levels_given || (mode_given && options.mode != MODE_APPLY)))
 		error_at(UNKNOWN_LOCATION,
 			 "perforate: %<loop%> and %<plan%> belong to %<mode=apply%>, not "
 			 "%<mode=%s%>",
+			 plugin_mode_name(levels_given ? MODE_ADAPT : options.mode));
+	else if (levels_given && mode_given && options.mode != MODE_ADAPT)
+		error_at(UNKNOWN_LOCATION,
+			 "perforate: %<level%> belongs to %<mode=adapt%>, not %<mode=%s%>",
 			 plugin_mode_name(options.mode));
-	if (loops_given)
-		options.mode = MODE_APPLY;
-	if (options.mode != MODE_APPLY)
-		options.requests.clear();
-	mode_given = loops_given = false;
+	if (loops_given || levels_given)
+		options.mode = loops_given ? MODE_APPLY : MODE_ADAPT;
+	if (options.mode != MODE_ADAPT)
+		options.levels = 0;
+	options.requests.erase(std::remove_if(options.requests.begin(), options.requests.end(),
+					      [](const request &wanted) {
+						      return options.mode != (wanted.level
+										      ? MODE_ADAPT
+										      : MODE_APPLY);
+					      }),
+			       options.requests.end());
+	mode_given = loops_given = levels_given = false;
 }
 
 void read_options(const plugin_name_args *plugin)

@@ -14,15 +14,18 @@ enum plugin_mode {
 	MODE_COUNT,
 	MODE_SWITCH,
 	MODE_APPLY,
+	MODE_RECORD,
+	MODE_ADAPT,
 };
 
-/* A loop to perforate for good. */
+/* A loop to perforate for good, or at one level. */
 struct request {
 	const char *text;
 	pf_knob knob;
 	const char *shape; /* or NULL */
 	const char *plan;  /* NULL if it came from loop= */
 	unsigned plan_line;
+	unsigned level; /* from 1; 0 in an apply build */
 };
 
 struct plugin_options {
@@ -31,6 +34,7 @@ struct plugin_options {
 	bool explain;
 	const char *tally; /* or NULL */
 	std::vector<request> requests;
+	unsigned levels;
 };
 
 extern plugin_options options;
@@ -39,5 +43,11 @@ extern plugin_options options;
 void read_options(const plugin_name_args *plugin);
 
 const char *plugin_mode_name(plugin_mode mode);
+
+/* Whether only the loops that are asked for concern us. */
+static inline bool follows_requests()
+{
+	return options.mode == MODE_APPLY || options.mode == MODE_ADAPT;
+}
 
 #endif

@@ -132,9 +132,10 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
 {
 	static plugin_info about = {
 		PERFORATE_VERSION,
-		"-fplugin-arg-perforate-mode=profile|count|switch, "
+		"-fplugin-arg-perforate-mode=profile|count|switch|record, "
 		"-fplugin-arg-perforate-loop=KNOB, "
-		"-fplugin-arg-perforate-plan=FILE",
+		"-fplugin-arg-perforate-plan=FILE, "
+		"-fplugin-arg-perforate-level=FILE",
 	};
 
 	if (!suits_compiler(version))

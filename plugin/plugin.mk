@@ -22,8 +22,10 @@ RUNTIME_CFLAGS = -std=gnu11 -Ilibperf $(C_WARNINGS) -O2 -fPIC -fvisibility=hidde
 		-mno-outline-atomics -mbranch-protection=bti,-fcf-protection=branch)
 RUNTIME_switch = switch.c knob.c
 RUNTIME_probe = probe.c sample.c context.c clock.c calibrate.c thread.c module.c records.c report.c \
-	writer.c knob.c
-RUNTIME_STRINGS = $(BUILD)/plugin/switch-runtime.inc $(BUILD)/plugin/probe-runtime.inc
+	output.c writer.c knob.c
+RUNTIME_record = record.c output.c writer.c knob.c
+RUNTIME_adapt = adapt.c knob.c
+RUNTIME_STRINGS = $(patsubst %,$(BUILD)/plugin/%-runtime.inc,switch probe record adapt)
 
 .PHONY: lint-plugin ask-target-gcc
 
@@ -33,7 +35,7 @@ $(BUILD)/plugin/target-gcc: ask-target-gcc
 	@sh plugin/check-headers.sh '$(TARGET_GCC)' >$@.new
 	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
-$(BUILD)/plugin/%-runtime.inc: $(wildcard libperf/runtime/*) $(BUILD)/plugin/target-gcc
+$(BUILD)/plugin/%-runtime.inc: $(wildcard libperf/runtime/* include/*) $(BUILD)/plugin/target-gcc
 	printf '#include "runtime/%s"\n' $(RUNTIME_$*) | \
 		$(TARGET_GCC) $(RUNTIME_CFLAGS) -S -o $(@:.inc=.s) -x c -
 	LC_ALL=C awk -v group=__perforate2_$*_runtime -f libperf/runtime/embed.awk \

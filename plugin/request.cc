@@ -175,7 +175,7 @@ void match_requests()
 			found = find_moved(wanted);
 		(found.empty() ? unmatched : matched).push_back(&wanted);
 		for (site *loop : found)
-			loop->wanted = &wanted;
+			loop->wanted = loop->levels[wanted.level] = &wanted;
 	}
 }
 

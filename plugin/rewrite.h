@@ -7,6 +7,18 @@
 #include "emit.h"
 #include "options.h"
 
+/* rewrite.cc: NULL, or why KNOB cannot be applied to LOOP. */
+const char *judge_knob(const loop_analysis &loop, const pf_knob &knob);
+
+/* In whichever way suits it.  Without a KNOB, the choice is made at run time. */
+void rewrite_loop(const loop_analysis &loop, const pf_knob *knob);
+
+/* levels.cc: gives each of LOOPS, outer ones first, a version for each knob that a level has. */
+void rewrite_for_levels(std::vector<loop_analysis> loops);
+
+/* record.cc: if it has a pattern. */
+void record_loop(const loop_analysis &loop);
+
 /* stride.cc: whether KNOB can step over skipped iterations, at no cost. */
 bool can_stride(const loop_analysis &loop, const pf_knob &knob);
 void stride_loop(const loop_analysis &loop, const pf_knob &knob);
@@ -48,6 +60,9 @@ struct schedule {
 	tree truncated;	     /* how many of those a truncating knob skips */
 };
 
+/* The address of the text by which a runtime knows the loop. */
+tree loop_label(const site &where, bool counted);
+
 /* Goes ahead of the loop.  TRIPS may be NULL. */
 schedule start_schedule(cursor &at, const site &where, const pf_knob *knob, tree trips);
 
@@ -66,6 +81,7 @@ struct scaled_sum {
 
 /* Notes the value of each sum before the loop adds to it. */
 std::vector<scaled_sum> watch_sums(cursor &at, const loop_analysis &loop);
+scaled_sum watch_sum(cursor &at, const loop_analysis &loop, size_t cell_index);
 
 /* Scales what has been added since by ITERATIONS over KEPT. */
 void scale_sums(cursor &at, const std::vector<scaled_sum> &sums, tree iterations, tree kept);

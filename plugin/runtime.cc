@@ -12,13 +12,22 @@ static const char probe_runtime[] =
 #include "probe-runtime.inc"
 	;
 
-static tree declarations[RUNTIME_ENTRIES];
+static const char record_runtime[] =
+#include "record-runtime.inc"
+	;
+
+static const char adapt_runtime[] =
+#include "adapt-runtime.inc"
+	;
+
+static tree declarations[RUNTIME_ENTRIES], level_variable;
 
 void register_runtime_roots(const char *plugin_name)
 {
 	static ggc_root_tab roots[] = {
 		{declarations, RUNTIME_ENTRIES, sizeof(tree), &gt_ggc_mx_tree_node,
 		 &gt_pch_nx_tree_node},
+		{&level_variable, 1, sizeof(tree), &gt_ggc_mx_tree_node, &gt_pch_nx_tree_node},
 		LAST_GGC_ROOT_TAB,
 	};
 
@@ -43,17 +52,47 @@ void carry_probe_runtime()
 	carry_runtime(probe_runtime);
 }
 
-static tree finish_declaration(runtime_entry entry, tree declaration)
+void carry_adapt_runtime(unsigned levels)
+{
+	static const std::string name = PF_LEVEL_COUNT_SYMBOL;
+	static const std::string count = ".ifndef " + name + "\n.pushsection .rodata." + name +
+					 ",\"aG\",%progbits," + name + ",comdat\n.weak " + name +
+					 "\n.hidden " + name + "\n.balign 4\n" + name + ": .long " +
+					 std::to_string(levels) + "\n.popsection\n.endif\n";
+
+	carry_runtime(count.c_str());
+	carry_runtime(adapt_runtime);
+}
+
+static tree make_external(tree declaration, symbol_visibility visibility)
 {
 	TREE_PUBLIC(declaration) = 1;
 	DECL_EXTERNAL(declaration) = 1;
 	DECL_ARTIFICIAL(declaration) = 1;
 	DECL_IGNORED_P(declaration) = 1;
-	DECL_VISIBILITY(declaration) = VISIBILITY_HIDDEN;
+	DECL_VISIBILITY(declaration) = visibility;
 	DECL_VISIBILITY_SPECIFIED(declaration) = 1;
 	SET_DECL_ASSEMBLER_NAME(declaration, DECL_NAME(declaration));
-	carry_runtime(entry <= RUNTIME_KEEPS ? switch_runtime : probe_runtime);
-	return declarations[entry] = declaration;
+	return declaration;
+}
+
+tree level_bit()
+{
+	if (!level_variable) {
+		level_variable = make_external(build_decl(BUILTINS_LOCATION, VAR_DECL,
+							  get_identifier(PF_LEVEL_BIT_SYMBOL),
+							  uint32_type_node),
+					       VISIBILITY_DEFAULT);
+		varpool_node::get_create(level_variable);
+	}
+	return level_variable;
+}
+
+static const char *runtime_with(runtime_entry entry)
+{
+	if (entry <= RUNTIME_KEEPS)
+		return switch_runtime;
+	return entry <= RUNTIME_FLUSH ? probe_runtime : record_runtime;
 }
 
 tree runtime_function(runtime_entry entry)
@@ -74,6 +113,9 @@ tree runtime_function(runtime_entry entry)
 		{PF_SYMBOL("leave"), void_type_node, {word}},
 		{PF_SYMBOL("statement_counter"), pointer, {}},
 		{PF_SYMBOL("flush"), void_type_node, {}},
+		{PF_SYMBOL("begin"), pointer, {pointer, const_ptr_type_node, wide}},
+		{PF_SYMBOL("note"), void_type_node, {pointer, wide, wide}},
+		{PF_SYMBOL("end"), word, {pointer}},
 	};
 
 	if (declarations[entry])
@@ -90,7 +132,8 @@ tree runtime_function(runtime_entry entry)
 	TREE_READONLY(function) = entry == RUNTIME_STATEMENT_COUNTER;
 	/* These touch none of the program's memory, so the optimiser need not work around them. */
 	DECL_IS_NOVOPS(function) = entry >= RUNTIME_ENTER && entry <= RUNTIME_LEAVE;
-	return finish_declaration(entry, function);
+	carry_runtime(runtime_with(entry));
+	return declarations[entry] = make_external(function, VISIBILITY_HIDDEN);
 }
 
 bool calls_runtime(const gimple *statement)

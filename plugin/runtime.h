@@ -18,12 +18,19 @@ enum runtime_entry {
 	RUNTIME_LEAVE,
 	RUNTIME_STATEMENT_COUNTER,
 	RUNTIME_FLUSH,
+	RUNTIME_BEGIN,
+	RUNTIME_NOTE,
+	RUNTIME_END,
 	RUNTIME_ENTRIES,
 };
 
 /* Asking for a declaration makes the unit carry the runtime that defines it. */
 tree runtime_function(runtime_entry entry);
 void carry_probe_runtime();
+void carry_adapt_runtime(unsigned levels);
+
+/* The variable that holds the level. */
+tree level_bit();
 
 bool calls_runtime(const gimple *statement);
 

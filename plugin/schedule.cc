@@ -20,7 +20,7 @@ tree emit_truncated(cursor &at, pf_rate rate, tree trips)
 			  "truncated");
 }
 
-static std::string switch_label(const site &where, bool counted)
+tree loop_label(const site &where, bool counted)
 {
 	std::string label =
 		static_cast<char>(counted ? PF_LABEL_COUNTED : PF_LABEL_WALKED) + where.function;
@@ -29,7 +29,7 @@ static std::string switch_label(const site &where, bool counted)
 	for (const place &at : where.places)
 		label += static_cast<char>(at.first_of_line ? PF_LABEL_FIRST : PF_LABEL_LATER) +
 			 format_place(at) + '\0';
-	return label;
+	return string_address(label);
 }
 
 schedule start_schedule(cursor &at, const site &where, const pf_knob *knob, tree trips)
@@ -52,10 +52,9 @@ schedule start_schedule(cursor &at, const site &where, const pf_knob *knob, tree
 	cursor first =
 		emit_if_seldom(at, operate(EQ_EXPR, plan.state, uint64_t{PF_SWITCH_UNRESOLVED}));
 
-	emit_assign(
-		first, plan.state,
-		emit_call(first, runtime_function(RUNTIME_RESOLVE),
-			  {plan.setting, string_address(switch_label(where, trips != NULL_TREE))}));
+	emit_assign(first, plan.state,
+		    emit_call(first, runtime_function(RUNTIME_RESOLVE),
+			      {plan.setting, loop_label(where, trips != NULL_TREE)}));
 	return plan;
 }
 

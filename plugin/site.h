@@ -26,6 +26,7 @@ struct site {
 	bool is_shared_work; /* an OpenMP "for"; see openmp.cc */
 	const char *refusal; /* why it is left whole, or NULL */
 	const request *wanted;
+	std::map<unsigned, const request *> levels; /* what each wants of it */
 };
 
 const size_t SHAPE_TEXT_LENGTH = 12;

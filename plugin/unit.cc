@@ -97,6 +97,7 @@ size_t add_loop_row(const probed_loop &loop, size_t parent)
 		list_notes(loop),
 		loop.analysis->refusal ? loop.analysis->refusal : "",
 		std::to_string(std::max(loop.weight, LOOP_CONTROL + 1) - LOOP_CONTROL),
+		pf_pattern_name(loop.analysis->pattern.kind),
 	};
 
 	for (const std::string &field : fields)

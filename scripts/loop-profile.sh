@@ -100,15 +100,10 @@ profile_application () {
 	rm -f "$logs"/*.log
 }
 
-# A checkout named like a ready-made application does not hide it.
-is_profile_directory () {
-	test -d "$1" && { test "${1#*/}" != "$1" || ! test -f "$root/conf/$1.conf"; }
-}
-
 parse_arguments "$@"
 find_programs
 run_tool --check
-if is_profile_directory "$subject"
+if is_data_directory "$subject"
 then
 	test $mode = profile || refuse "--count needs an APP; for a PROFILE_DIR, compile with" \
 		"-fplugin-arg-perforate-mode=count"

@@ -2,17 +2,19 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck shell=dash source-path=SCRIPTDIR/..
 #
-# The error that perforating a loop causes, by calculation.  See doc/noise.md.
+# The error that perforating a loop causes, by calculation.  See doc/noise.md and doc/analyse.md.
 
 set -eu
 
 root=$(dirname "$(dirname "$(readlink -f "$0")")")
 . "$root/scripts/lib/common.sh"
+. "$root/scripts/lib/analyse.sh"
 
 usage () {
 	cat <<EOF
 usage: noise.sh predict KEY=VALUE...
        noise.sh solve [OPTION...] FILE...
+       noise.sh analyse [OPTION...] APP | TERMS_DIR [HELD_OUT_DIR]
 
 predict prints the noise of a perforated loop and bounds on it, as lines of
 QUANTITY<TAB>VALUE.  The keys are pattern, model, strategy, n, m, eps and the
@@ -30,6 +32,21 @@ in the files.  Its options are:
   --data NAME=FILE   numbers to fit an input to; repeatable
   --source FILE      where the loop is (the file beside the specification)
   --loop LOOP        or its name, as FILE:LINE
+
+analyse records the terms of a program's hot loops, fits models to them, and
+prints the predicted noise beside that observed on its validation inputs.  APP
+is an application file, or one of: $(known_applications).
+TERMS_DIR holds what a build with mode=record left.  Its options are:
+
+  --strategy NAME    modulo, truncate-end, truncate-start or random (modulo)
+  --rates RATE,...   the shares of iterations to skip (1/4,1/2,3/4)
+  --eps NUMBER       how often a bound may be exceeded (0.01)
+  --top N            how many loops with a pattern, and how many without (5)
+  --no-propagation   leave out the effect on the output, which takes many runs
+  --format FORMAT    text or tsv (text)
+
+and, as for a search, --out, --build, --run, --extract, --train, --validate,
+--size, --only, --exclude and --jobs.
 EOF
 }
 
@@ -47,5 +64,9 @@ predict | solve)
 	find_programs
 	exec "$tool" "$@"
 	;;
-*) refuse "give the subcommand predict or solve; try --help" ;;
+analyse | analyze)
+	shift
+	analyse "$@"
+	;;
+*) refuse "give the subcommand predict, solve or analyse; try --help" ;;
 esac

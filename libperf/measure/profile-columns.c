@@ -17,7 +17,8 @@ const char *const pf_column_names[] = {"loop",	       "function",
 				       "column",       "trips",
 				       "self_seconds", "self_statements",
 				       "outer",	       "hint",
-				       "hint_detail",  "parallel"};
+				       "hint_detail",  "parallel",
+				       "pattern"};
 
 struct pf_cell pf_text_cell(const char *text)
 {
@@ -125,6 +126,7 @@ bool pf_row_fill(struct pf_row *row, const struct pf_report *report,
 	cells[PF_COLUMN_HINT] = pf_text_cell(pf_hint_names[loop->hint]);
 	cells[PF_COLUMN_HINT_DETAIL] = pf_text_cell(loop->hint_detail);
 	cells[PF_COLUMN_PARALLEL] = pf_real_cell(pf_report_parallel(report, loop), 4);
+	cells[PF_COLUMN_PATTERN] = pf_text_cell(pf_pattern_name(loop->pattern));
 	return true;
 }
 

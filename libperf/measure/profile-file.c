@@ -211,6 +211,17 @@ static bool read_unit(struct reader *reader)
 	return keep_copy(reader, (struct pf_file_copy){0});
 }
 
+/* Older profiles end before it. */
+static enum pf_pattern take_pattern(struct reader *reader)
+{
+	const char *const name = strsep(&reader->rest, "\t");
+
+	for (enum pf_pattern pattern = 0; name && pattern < PF_PATTERN_COUNT; pattern++)
+		if (!strcmp(name, pf_pattern_name(pattern)))
+			return pattern;
+	return PF_NO_PATTERN;
+}
+
 static bool read_loop(struct reader *reader)
 {
 	const struct pf_profile_file *const file = reader->file;
@@ -235,6 +246,7 @@ static bool read_loop(struct reader *reader)
 		return refuse(reader, "the parent, %" PRIu64 ", is not an earlier loop of the unit",
 			      parent);
 
+	loop.pattern = take_pattern(reader);
 	copy.parent = parent ? reader->unit + parent : 0;
 	copy.work = (double)weight * (double)loop.iterations;
 	copy.has_run = pf_loop_has_run(&loop);

@@ -79,6 +79,7 @@ static struct pf_profile_loop *find_loop(struct pf_profile *profile,
 		.shape = pf_profile_intern(profile, copy->shape),
 		.refusal = "",
 		.notes = copy->notes,
+		.pattern = copy->pattern,
 		.hint = PF_HINT_UNKNOWN,
 	};
 	const uint64_t names = pf_hash(pf_hash(0, (uintptr_t)key.file), (uintptr_t)key.function);
@@ -149,6 +150,9 @@ struct pf_profile_loop *pf_profile_add_loop(struct pf_profile *profile, const ch
 	if (!*loop->refusal && !(loop->refusal = pf_profile_intern(profile, copy->refusal)))
 		return NULL;
 	loop->notes = merge_notes(loop->notes, copy->notes);
+	/* Copies differ where one unit sees a callee's body; the order of files must not decide. */
+	if (copy->pattern && (!loop->pattern || copy->pattern < loop->pattern))
+		loop->pattern = copy->pattern;
 	pf_add_count(&loop->entries, copy->entries);
 	pf_add_count(&loop->iterations, copy->iterations);
 	return loop;

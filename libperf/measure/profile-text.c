@@ -198,6 +198,7 @@ static bool put_hot_loops(const struct pf_report *report)
 		pf_put_visible(report->out, pf_report_name(report, loop));
 		fputc('\n', report->out);
 		if (!put_remark(&grid, "", loop->hint_detail) ||
+		    !put_remark(&grid, "pattern: ", pf_pattern_name(loop->pattern)) ||
 		    !put_remark(&grid, "cannot be perforated: ", loop->refusal))
 			return false;
 	}

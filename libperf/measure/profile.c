@@ -95,6 +95,22 @@ static bool explain_absence(const struct merger *merger, const char *directory)
 		       directory);
 }
 
+/* The plugin cannot see into other units, or through pointers; the tree shows what ran there. */
+static void settle_argmins(struct pf_profile *profile)
+{
+	for (size_t i = 1; i < profile->context_count; i++) {
+		const struct pf_profile_context *const context = &profile->contexts[i];
+		struct pf_profile_loop *const outer = profile->contexts[context->parent].loop;
+
+		if (outer && outer->pattern == PF_ARGMIN_CALL && context->has_run &&
+		    pf_is_plain_sum(context->loop->pattern))
+			outer->pattern = PF_ARGMIN_SUM;
+	}
+	for (size_t i = 0; i < profile->loop_count; i++)
+		if (profile->loops[i]->pattern == PF_ARGMIN_CALL)
+			profile->loops[i]->pattern = PF_NO_PATTERN;
+}
+
 static bool read_files(struct merger *merger, const char *directory, struct dirent *const *entries,
 		       size_t count)
 {
@@ -110,6 +126,7 @@ static bool read_files(struct merger *merger, const char *directory, struct dire
 	pf_runs_total(&merger->runs, merger->options.clock, merger->profile);
 	if (!pf_tree_flatten(&merger->tree, merger->profile))
 		return pf_out_of_memory(merger->error);
+	settle_argmins(merger->profile);
 	pf_profile_rank(merger->profile);
 	return true;
 }

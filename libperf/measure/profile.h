@@ -14,6 +14,7 @@
 
 #include "base/error.h"
 #include "measure/profile-set.h"
+#include "runtime/pattern.h"
 
 enum pf_profile_mode {
 	PF_PROFILE_NO_MODE, /* no unit has been read */
@@ -67,6 +68,7 @@ struct pf_profile_loop {
 	const char *shape;
 	const char *refusal; /* empty if it can be perforated */
 	unsigned notes;	     /* a bit for each pf_note */
+	enum pf_pattern pattern;
 	enum pf_hint hint;
 	const char *hint_detail; /* NULL until a copy has given its hint */
 	const char **units;	 /* their main source files, sorted */

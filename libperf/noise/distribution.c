@@ -1,14 +1,19 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "noise/distribution.h"
 
+#include <gsl/gsl_cdf.h>
 #include <gsl/gsl_randist.h>
 #include <math.h>
 
 #include "noise/fit.h"
 
-/* Over the root of the count: the Kolmogorov-Smirnov distance that chance exceeds once in twenty.
- */
-#define MOST_DISTANCE 1.36
+typedef bool fitter(struct pf_quantities *, const double *, size_t, struct pf_error *);
+
+/* For a specification, whose bounds follow from the range. */
+static fitter *const usual_fits[] = {
+	[PF_NORMAL] = pf_fit_normal, [PF_UNIFORM] = pf_fit_uniform, [PF_GAMMA] = pf_fit_gamma};
+static fitter *const likeliest_fits[] = {
+	[PF_NORMAL] = pf_fit_normal, [PF_UNIFORM] = pf_fit_whole_range, [PF_GAMMA] = pf_fit_gamma};
 
 const char *pf_distribution_fault(const struct pf_distribution *distribution)
 {
@@ -76,35 +81,55 @@ double pf_distribution_draw(const struct pf_distribution *distribution, const gs
 	}
 }
 
-static bool fit_histogram(struct pf_distribution *distribution, const struct pf_numbers *data,
-			  struct pf_error *error)
+double pf_distribution_below(const struct pf_distribution *distribution, double x)
 {
-	const double low = data->values[0], high = data->values[data->count - 1];
-	const size_t count = (size_t)ceil(sqrt((double)data->count));
+	const double first = distribution->parameters[0], second = distribution->parameters[1];
+
+	switch (distribution->family) {
+	case PF_NORMAL:
+		return gsl_cdf_gaussian_P(x - first, sqrt(second));
+	case PF_UNIFORM:
+		return gsl_cdf_flat_P(x, first, second);
+	default:
+		return gsl_cdf_gamma_P(x, first, second);
+	}
+}
+
+gsl_histogram *pf_histogram_of(const struct pf_numbers *sorted)
+{
+	const double low = sorted->values[0], high = sorted->values[sorted->count - 1];
+	const size_t count = (size_t)ceil(sqrt((double)sorted->count));
 
 	if (!(low < high) || !isfinite(high - low))
-		return pf_fail(error, "a histogram needs values that differ by a finite amount");
+		return NULL;
 
 	gsl_histogram *const bins = gsl_histogram_alloc(count);
 
 	gsl_histogram_set_ranges_uniform(bins, low, high);
-	for (size_t i = 0; i < data->count; i++)
-		bins->bin[(size_t)fmin((data->values[i] - low) / (high - low) * (double)count,
+	for (size_t i = 0; i < sorted->count; i++)
+		bins->bin[(size_t)fmin((sorted->values[i] - low) / (high - low) * (double)count,
 				       (double)count - 1)]++;
-	*distribution = (struct pf_distribution){PF_HISTOGRAM, {0}, gsl_histogram_pdf_alloc(count)};
+	return bins;
+}
+
+static bool fit_histogram(struct pf_distribution *distribution, const struct pf_numbers *data,
+			  struct pf_error *error)
+{
+	gsl_histogram *const bins = pf_histogram_of(data);
+
+	if (!bins)
+		return pf_fail(error, "a histogram needs values that differ by a finite amount");
+	*distribution =
+		(struct pf_distribution){PF_HISTOGRAM, {0}, gsl_histogram_pdf_alloc(bins->n)};
 	gsl_histogram_pdf_init(distribution->histogram, bins);
 	gsl_histogram_free(bins);
 	return true;
 }
 
 /* Also gives its DISTANCE from the data. */
-static bool fit_family(struct pf_distribution *distribution, double *distance,
+static bool fit_family(struct pf_distribution *distribution, double *distance, fitter *const fits[],
 		       const struct pf_numbers *data, struct pf_error *error)
 {
-	static bool (*const fits[])(struct pf_quantities *, const double *, size_t,
-				    struct pf_error *) = {[PF_NORMAL] = pf_fit_normal,
-							  [PF_UNIFORM] = pf_fit_uniform,
-							  [PF_GAMMA] = pf_fit_gamma};
 	struct pf_quantities fit = {0};
 
 	if (!fits[distribution->family](&fit, data->values, data->count, error))
@@ -117,20 +142,27 @@ static bool fit_family(struct pf_distribution *distribution, double *distance,
 	return true;
 }
 
-static bool fit_best(struct pf_distribution *best, const struct pf_numbers *data,
-		     struct pf_error *error)
+static double fit_closest(struct pf_distribution *closest, fitter *const fits[],
+			  const struct pf_numbers *data)
 {
-	double least = MOST_DISTANCE / sqrt((double)data->count), distance;
+	double least = NAN, distance;
+	struct pf_error ignored;
 
 	for (enum pf_family family = PF_NORMAL; family < PF_HISTOGRAM; family++) {
 		struct pf_distribution candidate = {.family = family};
 
-		if (fit_family(&candidate, &distance, data, error) && distance < least) {
+		if (fit_family(&candidate, &distance, fits, data, &ignored) && !isnan(distance) &&
+		    !(distance >= least)) {
 			least = distance;
-			*best = candidate;
+			*closest = candidate;
 		}
 	}
-	return best->family != PF_BEST_FIT || fit_histogram(best, data, error);
+	return least;
+}
+
+double pf_distribution_closest(struct pf_distribution *closest, const struct pf_numbers *sorted)
+{
+	return fit_closest(closest, likeliest_fits, sorted);
 }
 
 static bool fit_data(struct pf_distribution *distribution, const struct pf_numbers *data,
@@ -140,11 +172,13 @@ static bool fit_data(struct pf_distribution *distribution, const struct pf_numbe
 
 	switch (distribution->family) {
 	case PF_BEST_FIT:
-		return fit_best(distribution, data, error);
+		return fit_closest(distribution, usual_fits, data) <
+			       pf_chance_distance(data->count) ||
+		       fit_histogram(distribution, data, error);
 	case PF_HISTOGRAM:
 		return fit_histogram(distribution, data, error);
 	default:
-		return fit_family(distribution, &distance, data, error);
+		return fit_family(distribution, &distance, usual_fits, data, error);
 	}
 }
 

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "noise/noise.h"
+#include "qos/numbers.h"
 
 enum pf_family {
 	PF_NORMAL,  /* mean, variance */
@@ -32,6 +33,18 @@ double pf_distribution_draw(const struct pf_distribution *distribution, const gs
 /* Fits its family to the numbers in a file.  The best fit is a histogram if no other will do. */
 bool pf_distribution_fit(struct pf_distribution *distribution, const char *path,
 			 struct pf_error *error);
+
+/*
+ * The likeliest normal, uniform or gamma distribution, whichever lies closest to SORTED.
+ * Returns its Kolmogorov-Smirnov distance, or NAN if the values are all the same.
+ */
+double pf_distribution_closest(struct pf_distribution *closest, const struct pf_numbers *sorted);
+
+/* The share of it that lies below X; not for a histogram. */
+double pf_distribution_below(const struct pf_distribution *distribution, double x);
+
+/* With the root of the count as its number of bins; NULL if the values span no finite range. */
+gsl_histogram *pf_histogram_of(const struct pf_numbers *sorted);
 
 void pf_distribution_free(struct pf_distribution *distribution);
 

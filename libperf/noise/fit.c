@@ -93,20 +93,45 @@ bool pf_fit_normal(struct pf_quantities *quantities, const double *values, size_
 	return true;
 }
 
-/* It covers 95% of the data, since the whole range would let one outlier set every bound. */
+void pf_usual_range(double range[2], const double *values, size_t count)
+{
+	const bool has_negative = values[0] < 0;
+
+	range[0] = has_negative ? pf_quantile(values, count, 0.025) : 0;
+	range[1] = pf_quantile(values, count, has_negative ? 0.975 : 0.95);
+}
+
+double pf_chance_distance(size_t count)
+{
+	return 1.36 / sqrt((double)count);
+}
+
+static bool fit_range(struct pf_quantities *quantities, const double *values, size_t count,
+		      const double range[2], struct pf_error *error)
+{
+	if (!need_variety(values, count, error))
+		return false;
+	pf_quantity_add(quantities, "a", range[0]);
+	pf_quantity_add(quantities, "b", range[1]);
+	pf_quantity_add(quantities, "ks",
+			distance_from(values, count, gsl_cdf_flat_P, range[0], range[1]));
+	return true;
+}
+
 bool pf_fit_uniform(struct pf_quantities *quantities, const double *values, size_t count,
 		    struct pf_error *error)
 {
-	const bool has_negative = values[0] < 0;
-	const double low = has_negative ? pf_quantile(values, count, 0.025) : 0;
-	const double high = pf_quantile(values, count, has_negative ? 0.975 : 0.95);
+	double range[2];
 
-	if (!need_variety(values, count, error))
-		return false;
-	pf_quantity_add(quantities, "a", low);
-	pf_quantity_add(quantities, "b", high);
-	pf_quantity_add(quantities, "ks", distance_from(values, count, gsl_cdf_flat_P, low, high));
-	return true;
+	pf_usual_range(range, values, count);
+	return fit_range(quantities, values, count, range, error);
+}
+
+bool pf_fit_whole_range(struct pf_quantities *quantities, const double *values, size_t count,
+			struct pf_error *error)
+{
+	return fit_range(quantities, values, count, (double[]){values[0], values[count - 1]},
+			 error);
 }
 
 /* Solves log(shape) - digamma(shape) = GAP, whose left side falls. */

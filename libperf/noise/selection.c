@@ -28,6 +28,17 @@ struct pf_selection pf_interleave(enum pf_selection_kind kind, uint64_t n, uint6
 	return selection;
 }
 
+struct pf_selection pf_select_as(const struct pf_knob *knob, uint64_t n)
+{
+	if (knob->strategy == PF_MODULO)
+		return pf_interleave(pf_modulo_keeps_one(knob->rate) ? PF_RUN_LARGE : PF_RUN_SMALL,
+				     n, pf_modulo_period(knob->rate));
+	return pf_select(knob->strategy == PF_TRUNCATE_END     ? PF_RUN_FIRST
+			 : knob->strategy == PF_TRUNCATE_START ? PF_RUN_LAST
+							       : PF_RUN_RANDOM,
+			 n, n - pf_truncated(knob->rate, n));
+}
+
 /* As in "modulo,1/2". */
 static bool read_knob(struct pf_selection *selection, const char *strategy, uint64_t n,
 		      struct pf_error *error)
@@ -44,15 +55,7 @@ static bool read_knob(struct pf_selection *selection, const char *strategy, uint
 			       "strategy '%s' is not large:K, small:K, first, last, random or any; "
 			       "and as the plugin's, %s",
 			       strategy, fault);
-	if (knob.strategy == PF_MODULO)
-		*selection =
-			pf_interleave(pf_modulo_keeps_one(knob.rate) ? PF_RUN_LARGE : PF_RUN_SMALL,
-				      n, pf_modulo_period(knob.rate));
-	else
-		*selection = pf_select(knob.strategy == PF_TRUNCATE_END	    ? PF_RUN_FIRST
-				       : knob.strategy == PF_TRUNCATE_START ? PF_RUN_LAST
-									    : PF_RUN_RANDOM,
-				       n, n - pf_truncated(knob.rate, n));
+	*selection = pf_select_as(&knob, n);
 	return true;
 }
 

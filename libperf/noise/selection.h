@@ -4,6 +4,7 @@
 #define PERFORATE_NOISE_SELECTION_H
 
 #include "noise/parameters.h"
+#include "runtime/knob.h"
 
 #define PF_MOST_ITERATIONS UINT64_C(1000000000)
 
@@ -24,6 +25,7 @@ struct pf_selection {
 
 struct pf_selection pf_interleave(enum pf_selection_kind kind, uint64_t n, uint64_t k);
 struct pf_selection pf_select(enum pf_selection_kind kind, uint64_t n, uint64_t m);
+struct pf_selection pf_select_as(const struct pf_knob *knob, uint64_t n);
 
 /* From strategy, m and n; or for another N. */
 bool pf_selection_read_for(struct pf_selection *selection, struct pf_parameters *parameters,

@@ -12,6 +12,12 @@
 #define PF_SYMBOL(name) "__perforate2_" name
 #define PF_SLOT_SECTION "perforate2_slots"
 
+/* In a build with levels: a uint32_t with bit L - 1 set at level L, and the int that counts them.
+ */
+#define PF_LEVEL_BIT_SYMBOL "__perforate_level_bit"
+#define PF_LEVEL_COUNT_SYMBOL PF_SYMBOL("level_count")
+#define PF_MOST_LEVELS 31
+
 /*
  * One loop's figures.  The linker gathers all slots into PF_SLOT_SECTION; each
  * thread works on a copy of that section, at the distance that the thread-local

@@ -168,6 +168,14 @@ static inline const char *environment_value(const char *prefix)
 	return NULL;
 }
 
+/* Whether all of TEXT is a number up to MOST. */
+static inline bool read_whole_number(const char *text, uint32_t most, uint32_t *number)
+{
+	for (*number = 0; *text >= '0' && *text <= '9' && *number <= most; text++)
+		*number = *number * 10 + (uint32_t)(*text - '0');
+	return !*text && *number <= most;
+}
+
 static inline void warn(const char *opening, struct pf_text subject, const char *cause)
 {
 	const struct pf_text parts[] = {

@@ -1,28 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 /* The files in PERFORATE_OUT: a marker while the process runs, and then its profile. */
 #include "runtime/host.h"
+#include "runtime/output.h"
 #include "runtime/state.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 
-/* The path is made absolute now, since the host may change directory. */
 COLD void pf_prepare_report(void)
 {
-	struct writer *directory = &pf_process->directory;
-	const char *name = environment_value("PERFORATE_OUT=");
-
 	pf_process->standard_error = pf_identify_file(STDERR_FILENO);
-	pf_process->directory_given = name && *name;
-	if (!name || !*name)
-		name = "perforate.out";
-	pf_start_writer(directory, -1);
-	if (*name != '/' && SYSCALL(getcwd, (long)directory->buffer, PATH_MAX) > 0) {
-		directory->length = pf_text_of(directory->buffer).length;
-		pf_put_char(directory, '/');
-	}
-	pf_put_string(directory, name);
+	pf_process->directory_given = pf_name_output_directory(&pf_process->directory);
 }
 
 COLD void pf_warn(const char *opening, const char *subject, const char *cause)
@@ -35,17 +24,6 @@ COLD void pf_warn(const char *opening, const char *subject, const char *cause)
 
 	warn(opening, pf_text_of(subject), cause);
 	pf_drop_write_signals(held);
-}
-
-COLD static void make_parents(char *path)
-{
-	for (char *end = path + 1; *end; end++) {
-		if (*end != '/')
-			continue;
-		*end = '\0';
-		SYSCALL(mkdirat, AT_FDCWD, (long)path, 0777);
-		*end = '/';
-	}
 }
 
 /* Returns whether the name fits. */
@@ -74,7 +52,7 @@ COLD void pf_mark_running(void)
 	    __atomic_exchange_n(&pf_process->ran_loops, true, __ATOMIC_RELAXED) ||
 	    !name_file(marker, ".running"))
 		return;
-	make_parents(marker->buffer);
+	pf_make_parents(marker->buffer);
 	SYSCALL(mknodat, AT_FDCWD, (long)marker->buffer, S_IFREG | 0666, 0);
 }
 
@@ -88,7 +66,7 @@ static long write_profile(void)
 	if (!name_file(&pf_process->partial, ".partial") ||
 	    !name_file(&pf_process->path, ".profile"))
 		return -ENAMETOOLONG;
-	make_parents(pf_process->path.buffer);
+	pf_make_parents(pf_process->path.buffer);
 
 	const long descriptor =
 		SYSCALL(openat, AT_FDCWD, partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
@@ -107,32 +85,6 @@ static long write_profile(void)
 	if (error)
 		SYSCALL(unlinkat, AT_FDCWD, partial, 0);
 	return error;
-}
-
-static const char *describe_error(long error)
-{
-	switch (-error) {
-	case EACCES:
-	case EPERM:
-	case EROFS:
-		return "permission denied";
-	case ENOSPC:
-	case EDQUOT:
-		return "no space left";
-	case EFBIG:
-		return "the limit on file size is too low";
-	case EMFILE:
-	case ENFILE:
-		return "too many open files";
-	case ENAMETOOLONG:
-		return "the path is too long";
-	case ENOTDIR:
-		return "not a directory";
-	case ENOENT:
-		return "the directory cannot be created";
-	default:
-		return "write error";
-	}
 }
 
 static bool has_open_loops(void)
@@ -157,6 +109,6 @@ COLD void pf_write_report(void)
 		SYSCALL(unlinkat, AT_FDCWD, (long)pf_process->path.buffer, 0);
 	if (error)
 		pf_warn("cannot write a profile in ", pf_process->directory.buffer,
-			describe_error(error));
+			pf_describe_error(error));
 	__atomic_store_n(&pf_process->is_writing, false, __ATOMIC_RELEASE);
 }

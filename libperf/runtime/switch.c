@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The runtime of switch builds: applies PERFORATE_LOOPS to each loop when it is first entered. */
 #include "runtime/host.h"
+#include "runtime/label.h"
 #include "runtime/schedule.h"
 
 uint32_t pf_resolve(struct pf_switch *setting, const char *label) PF_EXPORT("resolve");
@@ -30,25 +31,6 @@ __attribute__((constructor(101))) static void report_malformed_knobs(void)
 	}
 }
 
-static bool knob_names_label(const struct pf_knob *knob, const char *label)
-{
-	if (!pf_knob_names_function(knob, pf_text_of(label + 1)))
-		return false;
-	while (*(label += pf_text_of(label).length + 1)) {
-		struct pf_knob position;
-
-		if (pf_knob_parse(&position, pf_text_of(label + 1)))
-			continue;
-
-		const struct pf_place place = {position.file, position.line, position.column,
-					       *label == PF_LABEL_FIRST};
-
-		if (pf_knob_names_place(knob, &place))
-			return true;
-	}
-	return false;
-}
-
 /* The last knob that names the loop wins.  Threads that race here store the same values. */
 uint32_t pf_resolve(struct pf_switch *setting, const char *label)
 {
@@ -58,7 +40,7 @@ uint32_t pf_resolve(struct pf_switch *setting, const char *label)
 	for (struct pf_text text; (text = pf_knob_list_next(&cursor)).length;) {
 		struct pf_knob knob;
 
-		if (pf_knob_parse(&knob, text) || !knob_names_label(&knob, label))
+		if (pf_knob_parse(&knob, text) || !pf_knob_names_label(&knob, label))
 			continue;
 		if (pf_needs_trip_count(knob.strategy) && *label != PF_LABEL_COUNTED) {
 			warn("PERFORATE_LOOPS: ignoring ", text,

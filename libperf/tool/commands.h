@@ -13,6 +13,7 @@ enum exit_status {
 int complain(enum exit_status status, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
 
+int cmd_analyse(int argc, char **argv);
 int cmd_app(int argc, char **argv);
 int cmd_bias(int argc, char **argv);
 int cmd_csv_numbers(int argc, char **argv);

@@ -13,6 +13,7 @@ static const struct command {
 	int (*run)(int argc, char **argv);
 	const char *summary;
 } commands[] = {
+	{"analyse", cmd_analyse, "fit recorded terms, and print predicted beside observed noise"},
 	{"app", cmd_app, "check an application file and print it as shell assignments"},
 	{"bias", cmd_bias, "print the bias of an output, and its loss once scaled"},
 	{"csv-numbers", cmd_csv_numbers, "print columns of a table"},

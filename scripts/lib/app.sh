@@ -34,6 +34,11 @@ application_file () {
 	printf '%s\n' "$own"
 }
 
+# is_data_directory OPERAND: a checkout named like a ready-made application does not hide it
+is_data_directory () {
+	test -d "$1" && { test "${1#*/}" != "$1" || ! test -f "$root/conf/$1.conf"; }
+}
+
 # load_application PATH_OR_NAME
 load_application () {
 	local file assignments

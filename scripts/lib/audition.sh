@@ -35,6 +35,8 @@ rival_of () {
 audition_single () {
 	local input row count rival
 
+	prune_single "$@"
+	! is_pruned "$(single_row "$@")" || return 0
 	input=$(field "single/$1-0-0" audition_input)
 	if test "$input" = -
 	then

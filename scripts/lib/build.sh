@@ -4,7 +4,8 @@
 # Builds, each in its own copy of the source, $work/builds/KIND:
 #
 #	plain			without the plugin
-#	profile, count, switch	in the plugin's mode of that name
+#	profile, count,		in the plugin's mode of that name
+#	switch, record
 #	apply			with a plan; a new plan recompiles only what it changes
 #	final			with a plan, from scratch, as the user will build it
 #

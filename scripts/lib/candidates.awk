@@ -37,6 +37,7 @@ function add(name) {
 		shape[name] = get("shape")
 		place[name] = position
 		routine[name] = get("function")
+		pattern[name] = get("pattern")
 	}
 	members[name]++
 	executed[name] += get("statements")
@@ -83,6 +84,7 @@ function write_row(name, file) {
 	print "shape=" shape[name] >file
 	print "units=" units[name] >file
 	print "notes=" notes[name] >file
+	print "pattern=" pattern[name] >file
 	if (name in refusal)
 		print "refusal=" refusal[name] >file
 	close(file)

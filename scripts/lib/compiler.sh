@@ -31,7 +31,7 @@ switch)
 	set -- "$@" -fplugin="$PERFORATE_BUILD_PLUGIN" -fplugin-arg-perforate-mode=switch \
 		-fplugin-arg-perforate-statements=on
 	;;
-profile | count)
+profile | count | record)
 	set -- "$@" -fplugin="$PERFORATE_BUILD_PLUGIN" \
 		-fplugin-arg-perforate-mode="$PERFORATE_BUILD_KIND"
 	;;

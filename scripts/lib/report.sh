@@ -142,8 +142,9 @@ explain_member () {
 				100 * $1, $3 == "estimate" ? "~" : "", $2, $4
 			if ($5 == point)
 				printf "    Added to the rest of the plan: speedup ~%.2f, loss %+.4f.\n", $6, $7
-			print ""
 		}'
+	explain_noise "$1"
+	echo
 }
 
 # Of each loop that is not in the plan, the trial that came nearest.
@@ -190,6 +191,22 @@ explain_front () {
 	cut -f 1-13 "$1" | run_awk table
 	echo
 	echo "Losses are the worst of all the inputs; speedups are over the original command."
+	explain_levels "$1"
+}
+
+# explain_levels FRONT_TSV
+explain_levels () {
+	local plans plan
+
+	plans=$(select_columns 'level plan' <"$1" | awk 'NR > 1 && $1 != "-" { print $2 }')
+	test -n "$plans" || return 0
+	printf '\n%s\n\n' "To switch among the best of these plans while the program runs (see perforate.h):"
+	printf '  %s' "$(shell_quote "-fplugin=$plugin")"
+	for plan in $plans
+	do
+		printf ' \\\n    %s' "$(shell_quote "-fplugin-arg-perforate-level=$published/$plan")"
+	done
+	echo
 }
 
 # write_report FRONT_TSV
@@ -232,6 +249,7 @@ write_report () {
 	heading "Loops left whole, each with its most promising trial (single.tsv has them all)" |
 		sed "$(test -z "$(field plan members)" || echo 1d)"
 	explain_rejections
+	explain_pruned
 	heading "Steps that were taken (cumulative.tsv also has those that were not)"
 	show_rows 'step action function position setting cumulative_qos cumulative_speedup
 		cumulative_basis verdict reason' "$(print_table step 'row taken' |

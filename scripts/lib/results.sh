@@ -11,7 +11,7 @@ CUMULATIVE_COLUMNS='step loop strategy rate qos speedup cumulative_qos cumulativ
 INPUT_COLUMNS='input role qos speedup speedup_low speedup_high pairs bias corrected_qos
 	host compiler load'
 FRONT_COLUMNS='label kind alternative loops qos speedup speedup_low speedup_high verdict
-	optimal chosen plan reason host compiler load'
+	optimal chosen plan reason host compiler load level'
 
 # write_plan ROW: of the front, or "plan"
 write_plan () {
@@ -37,9 +37,10 @@ front_rows () {
 		sort -k 1,1n -k 2,2g -k 3,3gr | cut -d ' ' -f 4
 }
 
-# write_front DIRECTORY: a point is optimal if none with less loss is as fast
+# write_front DIRECTORY: a point is optimal if none with less loss is as fast.  A plan has a
+# level if no other plan is.
 write_front () {
-	local row label=0 fastest=1
+	local row label=0 fastest=1 level=0 fastest_plan=1
 
 	mkdir "$1/front"
 	for row in $(front_rows)
@@ -53,6 +54,12 @@ write_front () {
 			fastest=$(field "$row" speedup)
 		fi
 		test "$(field "$row" kind)" = perforation || continue
+		if all_ok "$row" && holds "$(field "$row" speedup) > $fastest_plan"
+		then
+			level=$((level + 1))
+			set_fields "$row" level=$level
+			fastest_plan=$(field "$row" speedup)
+		fi
 		set_fields "$row" plan=front/$label.conf
 		write_plan "$row" >"$1/front/$label.conf"
 	done

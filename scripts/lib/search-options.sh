@@ -17,6 +17,7 @@ describe_shared_options () {
   --margin FACTOR    hold training inputs to BOUND/FACTOR (from their spread)
   --jobs N           untimed trials at a time (the processors, at most 8)
   --no-memcheck      do not use Valgrind, to check memory or count instructions
+  --no-predict       do not record terms to predict noise; run every trial
   --scratch DIR      run trials there, such as on a node's own disk
   --slurm            submit the work to Slurm, and return
   --partition NAME   Slurm's partition; this and the next four imply --slurm
@@ -30,7 +31,7 @@ EOF
 reset_options () {
 	out='' build_command='' run_command='' extract_command='' train='' validate='' sizes=''
 	only='' exclude='' on='' budget='' classic=no margin='' memcheck=yes scratch_disk=''
-	jobs='' slurm=no tasks=8 sbatch_options='' operands='' options=''
+	predicts=yes jobs='' slurm=no tasks=8 sbatch_options='' operands='' options=''
 }
 
 # set_slurm_option NAME VALUE
@@ -84,6 +85,7 @@ set_flag () {
 	options="$options $1"
 	case $1 in
 	--no-memcheck) memcheck=no ;;
+	--no-predict) predicts=no ;;
 	--classic) classic=yes ;;
 	--slurm) slurm=yes ;;
 	esac
@@ -102,7 +104,7 @@ parse_options () {
 			usage
 			exit 0
 			;;
-		--no-memcheck | --classic | --slurm)
+		--no-memcheck | --no-predict | --classic | --slurm)
 			set_flag "$option"
 			;;
 		--out | --build | --run | --extract | --train | --validate | --size | --jobs | \

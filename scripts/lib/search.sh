@@ -20,6 +20,8 @@
 . "$root/scripts/lib/instructions.sh"
 . "$root/scripts/lib/single.sh"
 . "$root/scripts/lib/audition.sh"
+. "$root/scripts/lib/terms.sh"
+. "$root/scripts/lib/foresee.sh"
 . "$root/scripts/lib/confirm.sh"
 . "$root/scripts/lib/points.sh"
 . "$root/scripts/lib/greedy.sh"
@@ -45,7 +47,7 @@ open_search () {
 begin_search () {
 	local table
 
-	for table in loop single front input
+	for table in loop single pruned front input
 	do
 		mkdir "$state/$table"
 	done
@@ -62,6 +64,7 @@ find_candidates () {
 		list_loops no
 	else
 		list_loops yes
+		foresee_candidates
 	fi
 }
 

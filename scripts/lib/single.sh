@@ -117,7 +117,10 @@ has_loss () {
 # Scaling a sum can only mend a loss, and only where there is a sum.
 may_extrapolate () {
 	case $(field "$1" notes) in
-	*sums*) has_loss "$1" && ! is_outdone "$1" && holds "$(field "$1" qos) > $bound / 100" ;;
+	*sums*)
+		is_pruned "$1" ||
+			{ has_loss "$1" && ! is_outdone "$1" && holds "$(field "$1" qos) > $bound / 100"; }
+		;;
 	*) false ;;
 	esac
 }
@@ -139,7 +142,8 @@ screen_strategies () {
 		then
 			audition_single "$1" "$strategy" 1/2 yes
 			scaled=$(single_row "$1" "$strategy" 1/2 yes)
-			has_loss "$scaled" && holds "$(field "$scaled" qos) < $(field "$row" qos)" ||
+			is_pruned "$row" || is_pruned "$scaled" ||
+				{ has_loss "$scaled" && holds "$(field "$scaled" qos) < $(field "$row" qos)"; } ||
 				extrapolate=no
 		fi
 	done
@@ -205,6 +209,7 @@ try_others () {
 	do
 		climb_ladder "$1" "$(field "$row" strategy)" "$(field "$row" extrapolate)"
 	done
+	shelve_pruned "$1"
 	row=$(best_singles "$1" | head -n 1)
 	finish_item "$(describe_row "${row:-single/$1-0-0}")"
 }

@@ -36,6 +36,7 @@ function title(name) {
 	sub(/^speedup_/, "", name)
 	sub(/_speedup$/, "", name)
 	sub(/^corrected_/, "corrected ", name)
+	sub(/^least_/, "least ", name)
 	return name
 }
 

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "rewrite.h"
+#include "openmp.h"
+
+const char *judge_knob(const loop_analysis &loop, const pf_knob &knob)
+{
+	if (loop.refusal)
+		return loop.refusal;
+	if (knob.min_trips && (loop.where->is_shared_work || loop.counts.empty()))
+		return "min-trips needs a trip count on entry, and a loop that OpenMP does not "
+		       "share";
+	if (loop.where->is_shared_work)
+		return knob.extrapolate ? "the sums of an OpenMP loop cannot be extrapolated"
+					: NULL;
+	if (pf_needs_trip_count(knob.strategy) && loop.counts.empty())
+		return "truncation needs a trip count on entry, and it has none; use modulo or "
+		       "random";
+	return NULL;
+}
+
+/* GCC cannot tell that a variable which skipped work would have set goes unread. */
+static void silence_skipped_variables(const loop_analysis &loop)
+{
+	for (const cell &place : loop.flow.cells)
+		if (place.variable && DECL_P(place.variable) && !place.definitions.empty())
+			silence_uninitialized(place.variable);
+}
+
+void rewrite_loop(const loop_analysis &loop, const pf_knob *knob)
+{
+	silence_skipped_variables(loop);
+	if (loop.where->is_shared_work)
+		guard_openmp_loop(*loop.where, loop.body.marker, knob, NULL_TREE);
+	else if (knob && can_stride(loop, *knob))
+		stride_loop(loop, *knob);
+	else
+		guard_loop(loop, knob);
+}
