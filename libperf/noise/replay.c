@@ -22,6 +22,13 @@ struct candidate {
 	double cost, best;
 };
 
+/* Through the candidates of an argmin. */
+struct cursor {
+	size_t part, comparison; /* the next of each */
+	size_t parts_each, left; /* of the present batch */
+	size_t batch_end;
+};
+
 static void add_series(struct total *total, const struct pf_series *series,
 		       const struct pf_knob *knob)
 {
@@ -67,19 +74,44 @@ bool pf_next_series(struct pf_series *series, const struct pf_execution *executi
 	return take_part(series, execution, at);
 }
 
-/* All the sums since the last comparison; one without any makes no candidate. */
+/*
+ * Fast code works out several costs and then compares each, so the comparisons share the
+ * sums before them.  If those do not divide evenly, the first has them all.
+ */
+static bool start_batch(struct cursor *at, const struct pf_execution *execution)
+{
+	size_t parts = 0, comparisons = 0;
+
+	at->part = at->batch_end;
+	for (struct pf_series part; take_part(&part, execution, &at->batch_end);)
+		parts++;
+	at->comparison = at->batch_end;
+	for (; is_at_comparison(execution, at->batch_end); at->batch_end += COMPARISON_WORDS)
+		comparisons++;
+	if (!comparisons)
+		return false;
+	at->left = parts % comparisons ? 1 : comparisons;
+	at->parts_each = parts / at->left;
+	return true;
+}
+
+/* A comparison without any sum makes no candidate. */
 static bool next_candidate(struct candidate *candidate, const struct pf_execution *execution,
-			   const struct pf_knob *knob, size_t *at)
+			   const struct pf_knob *knob, struct cursor *at)
 {
 	do {
-		*candidate = (struct candidate){0};
-		for (struct pf_series part; take_part(&part, execution, at);)
-			add_series(&candidate->sum, &part, knob);
-		if (!is_at_comparison(execution, *at))
+		struct pf_series part;
+
+		if (!at->left && !start_batch(at, execution))
 			return false;
-		candidate->cost = execution->words[*at + 1].number;
-		candidate->best = execution->words[*at + 2].number;
-		*at += COMPARISON_WORDS;
+		*candidate =
+			(struct candidate){.cost = execution->words[at->comparison + 1].number,
+					   .best = execution->words[at->comparison + 2].number};
+		for (size_t i = 0; i < at->parts_each && take_part(&part, execution, &at->part);
+		     i++)
+			add_series(&candidate->sum, &part, knob);
+		at->comparison += COMPARISON_WORDS;
+		at->left--;
 	} while (!candidate->sum.n || !isfinite(candidate->sum.whole));
 	return true;
 }
@@ -95,7 +127,7 @@ int pf_argmin_orientation(const struct pf_sample *sample)
 
 	for (size_t i = 0; i < sample->count; i++) {
 		struct candidate last, next;
-		size_t at = 0;
+		struct cursor at = {0};
 
 		if (!next_candidate(&last, &sample->executions[i], NULL, &at))
 			continue;
@@ -153,8 +185,8 @@ static bool replay_argmin(struct pf_outcome *outcome, struct pf_numbers *skipped
 			  int orientation)
 {
 	struct total least = {0}, chosen = {0};
+	struct cursor at = {0};
 	uint64_t count = 0;
-	size_t at = 0;
 
 	for (struct candidate next; next_candidate(&next, execution, knob, &at); count++) {
 		if (!count || order(least.whole, next.sum.whole) == orientation)

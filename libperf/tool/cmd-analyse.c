@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
- * perforate-tool analyse [--eps E] [--held-out DIR] [--histograms FILE] SETTINGS DIR <LOOPS
- * perforate-tool analyse --list DIR
+ * perforate-tool analyse [--eps E] [--held-out DIR] [--histograms FILE] [--most N] SETTINGS DIR
+ * <LOOPS perforate-tool analyse --list DIR
  *
  * Fits each loop to the terms in DIR, and prints a row of TSV for each of the blank-separated
  * SETTINGS, such as "modulo,1/2,extrapolate".  doc/analyse.md describes the columns.
  */
 #include <errno.h>
 #include <getopt.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +19,7 @@
 struct job {
 	double eps;
 	const char *settings;
+	long loops_left; /* to print */
 	struct pf_recording fitted, held_out;
 	FILE *histograms;
 	struct pf_error error;
@@ -60,9 +62,20 @@ static bool print_settings(struct job *job, const char *loop, const struct pf_sa
 	return true;
 }
 
+/* An offset that is added and taken off again looks like a sum, too. */
+static bool has_any_term(const struct pf_sample *sample)
+{
+	for (size_t i = 0; i < sample->count; i++)
+		for (size_t word = 0; word < sample->executions[i].length; word++)
+			if (sample->executions[i].words[word].number != 0)
+				return true;
+	return false;
+}
+
 static bool is_usable(const struct pf_sample *sample)
 {
-	return sample->count && (sample->pattern != PF_ARGMIN_SUM || pf_argmin_orientation(sample));
+	return sample->pattern == PF_ARGMIN_SUM ? pf_argmin_orientation(sample)
+						: has_any_term(sample);
 }
 
 /* A loop without usable terms gets no rows. */
@@ -79,6 +92,7 @@ static bool analyse_loop(struct job *job, const char *loop)
 	if (done && is_usable(&sample)) {
 		const bool has_unseen = unseen.pattern == sample.pattern && is_usable(&unseen);
 
+		job->loops_left--;
 		done = pf_fit_terms(&fit, &sample, &job->error) &&
 		       print_settings(job, loop, &sample, &fit, has_unseen ? &unseen : NULL);
 		if (done && job->histograms)
@@ -101,7 +115,7 @@ static bool analyse_loops(struct job *job)
 		pf_print_histogram_header(job->histograms);
 	while (done && getline(&line, &size, stdin) > 0) {
 		line[strcspn(line, "\n")] = '\0';
-		done = !*line || analyse_loop(job, line);
+		done = !*line || !job->loops_left || analyse_loop(job, line);
 	}
 	free(line);
 	return done;
@@ -132,9 +146,10 @@ int cmd_analyse(int argc, char **argv)
 		{"held-out", required_argument, NULL, 'o'},
 		{"histograms", required_argument, NULL, 'h'},
 		{"list", no_argument, NULL, 'l'},
+		{"most", required_argument, NULL, 'm'},
 		{0},
 	};
-	struct job job = {.eps = 0.01};
+	struct job job = {.eps = 0.01, .loops_left = LONG_MAX};
 	const char *held_out = NULL, *histograms = NULL;
 	bool lists = false;
 	char *end;
@@ -148,6 +163,7 @@ int cmd_analyse(int argc, char **argv)
 					"eps must be a number between 0 and 1, not '%s'", optarg);
 		held_out = option == 'o' ? optarg : held_out;
 		histograms = option == 'h' ? optarg : histograms;
+		job.loops_left = option == 'm' ? atol(optarg) : job.loops_left;
 		lists |= option == 'l';
 	}
 	if (argc - optind != (lists ? 1 : 2))

@@ -56,20 +56,32 @@ parse_analysis () {
 	test -n "$settings" || refuse "--rates needs rates such as 0.25,0.5"
 }
 
-# fit_terms FITTED [HELD_OUT] <LOOPS: leaves noise.tsv and histograms.tsv in $results
+# fit_terms FITTED [OPTION...] <LOOPS: leaves noise.tsv and histograms.tsv in $results
 fit_terms () {
-	"$tool" analyse --eps "$eps" --histograms "$results/histograms.tsv" ${2:+--held-out "$2"} \
-		"$settings" "$1" >"$results/noise.tsv"
+	local fitted="$1"
+
+	shift
+	"$tool" analyse --eps "$eps" --histograms "$results/histograms.tsv" "$@" "$settings" \
+		"$fitted" >"$results/noise.tsv"
 }
 
-# Leaves loops.tsv: the hottest loops that have a pattern, and the hottest that have none.
+# Lists the hottest loops that have a pattern, with as many in reserve, and the hottest without.
 choose_loops () {
 	local counts least=$MIN_SHARE
 
 	test -z "$only" || least=0
 	counts=$(record_of measure_profile "$training_inputs")
 	ONLY=$only EXCLUDE=$exclude run_awk select <"$counts" >"$state/selected"
-	run_awk hot-loops top="$top" least="$least" <"$state/selected" >"$results/loops.tsv"
+	run_awk hot-loops with=$((2 * top)) without="$top" least="$least" <"$state/selected"
+}
+
+# Leaves loops.tsv, without the reserves that were not needed.
+drop_reserves () {
+	awk -F "$tab" -v top="$top" '
+		NR == FNR { is_fitted[$1] = 1; next }
+		FNR == 1 || $2 == "-" { print; next }
+		fitted < top + 0 { print; fitted += $1 in is_fitted }
+	' "$results/noise.tsv" "$state/hot" >"$results/loops.tsv"
 }
 
 analyse_application () {
@@ -86,15 +98,16 @@ analyse_application () {
 	need_build plain
 	run_unperforated plain 1 >/dev/null
 	note_shared_outputs
-	choose_loops
+	choose_loops >"$state/hot"
 
-	loops=$(awk -F "$tab" 'NR > 1 && $2 != "-" { print $1 }' "$results/loops.tsv")
+	loops=$(awk -F "$tab" 'NR > 1 && $2 != "-" { print $1 }' "$state/hot")
 	mkdir "$state/fitted" "$state/held-out"
 	test -z "$loops" || collect_terms "$loops" "$training_inputs" "$state/fitted"
 	test -z "$loops" || test -z "$validation_inputs" ||
 		collect_terms "$loops" "$validation_inputs" "$state/held-out"
 	say "fitting"
-	printf '%s\n' "$loops" | fit_terms "$state/fitted" "$state/held-out"
+	printf '%s\n' "$loops" | fit_terms "$state/fitted" --held-out "$state/held-out" --most "$top"
+	drop_reserves
 	"$tool" remove "$state/fitted" "$state/held-out"
 
 	test $propagates = no || study_effects
@@ -118,7 +131,7 @@ analyse_recordings () {
 	"$tool" analyse --list "$1" >"$results/recorded"
 	test -s "$results/recorded" || die "$1 holds no *.terms file: the program was not built" \
 		"with mode=record, or ran no chosen loop that has a pattern"
-	fit_terms "$@" <"$results/recorded"
+	fit_terms "$1" ${2:+--held-out "$2"} <"$results/recorded"
 	write_analysis "$1" >"$results/report.txt"
 	print_analysis
 }

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 #
-# Reads a count profile after select.awk, and prints the loops to analyse: the top= hottest that
-# have a pattern, and as many that have none.  Those go by their own statements, or every
+# Reads a count profile after select.awk, and prints the loops to analyse: the with= hottest that
+# have a pattern, and without= that have none.  Those go by their own statements, or every
 # loop around the work would be among them.  Each has the share least= or more.
 
 BEGIN {
@@ -30,7 +30,7 @@ get("selected") == "yes" && get("eligible") == "yes" && get("iterations") > 0 {
 		rows--
 }
 
-function print_hottest(wanted,    count, best, i) {
+function print_hottest(wanted, top,    count, best, i) {
 	for (count = 0; count < top + 0; count++) {
 		best = 0
 		for (i = 1; i <= rows; i++)
@@ -44,6 +44,6 @@ function print_hottest(wanted,    count, best, i) {
 }
 
 END {
-	print_hottest(1)
-	print_hottest(0)
+	print_hottest(1, with)
+	print_hottest(0, without)
 }

@@ -51,7 +51,7 @@ function note_loop() {
 		location[loops] = $1
 		size[loops] = percent(get("share"), 1) OFS figure("trips") OFS get("executions")
 		terms[loops] = "-" OFS "-"
-		computation[loops] = get("pattern") == "-" ? "unrecognised" : "not recorded"
+		computation[loops] = get("pattern") == "-" ? "unrecognised" : "unconfirmed"
 	}
 	return number[$1]
 }

@@ -3,8 +3,8 @@
 # run.sh PLUGIN FIRST_SEED PROGRAMS: the differential fuzzer.
 #
 # Each seed gives a program of 100 loops, and picks its language, its optimisation
-# level and two knobs.  The trace of each apply and switch build must be the kept
-# iterations of the original's.  A program that fails is left in the current folder.
+# level and two knobs.  The trace of each build must be the kept iterations of the
+# original's.  A program that fails is left in the current folder.
 
 set -u
 test $# -eq 3 || { echo "usage: $0 PLUGIN FIRST_SEED PROGRAMS" >&2; exit 2; }
@@ -32,6 +32,7 @@ do
 			truncate-start,1/4 truncate-end,7/8 modulo,1/3 truncate-start,3/5)"
 	"$scratch/generate" "$seed" 100 >"$scratch/$program" || exit 2
 	if ! FLAGS='-w -fchecking=2' LEVELS=$level KNOBS=$knobs \
+		MODES="apply switch $(pick $((seed / 3)) adapt record)" \
 		"$loops/check.sh" "$plugin" "$scratch/$program" >"$scratch/log" 2>&1
 	then
 		failed=$((failed + 1))
