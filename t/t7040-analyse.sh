@@ -195,7 +195,7 @@ test_expect_success 'PERFORATE_LOOPS chooses loops, and PERFORATE_VARY varies th
 	with_plugin gcc +mode=record -o recorder once.c &&
 	record exact ./recorder && exact=$(cat out) &&
 	record varied env PERFORATE_VARY=250 ./recorder &&
-	test_path_is_missing varied &&
+	test ! -e varied &&
 	holds "(($(cat out) / $exact - 1) ^ 2 - 0.0625) ^ 2 < 1e-12" &&
 	record varied env PERFORATE_VARY=much ./recorder 2>err &&
 	grep "PERFORATE_VARY: ignoring much" err
@@ -322,7 +322,8 @@ test_expect_success 'a whole program: chosen loops, their effect on the output, 
 	prints propagated analysed independent method &&
 	prints simulated analysed greatest method &&
 	# The output is the mean of six figures, one of which is the mean square of this sum.
-	agrees independent predicted_loss "120 / 12 / 403 / 6" 0.5 &&
+	# Its noise, 15.8%, lies midway between two variations, each of which costs its square.
+	agrees independent predicted_loss "(0.064 ^ 2 + 0.256 ^ 2) / 2 / 6" 0.3 &&
 	agrees greatest observed_loss "$(analysed greatest predicted_loss)" 0.2 &&
 	{ ! command -v gnuplot || grep "<svg" results/noise/terms-1.svg; }
 '

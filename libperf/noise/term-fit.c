@@ -97,6 +97,12 @@ static void describe_terms(struct pf_term_fit *fit)
 
 	pf_describe_sample(&sample, values, count);
 	pf_usual_range(range, values, count);
+
+	/* Where nearly all terms are alike, the others are all the noise that there is. */
+	if (range[0] == range[1]) {
+		range[0] = values[0];
+		range[1] = values[count - 1];
+	}
 	fit->source = (struct pf_source){pf_quantity(&sample, "mean"), pf_quantity(&sample, "var"),
 					 range[0], range[1]};
 	fit->skewness = pf_quantity(&sample, "skewness");
