@@ -41,7 +41,7 @@ PERFORATE_INLINE_ int perforate_levels(void)
 	return PERFORATE_ASK_(PERFORATE_LEVELS_, 0);
 }
 
-/* The level in force.  A loop runs at the level that it finds as it starts. */
+/* The level in force.  A nest of loops runs at the level that it finds as it starts. */
 PERFORATE_INLINE_ int perforate_level(void)
 {
 	return PERFORATE_ASK_(PERFORATE_LEVEL_, 0);

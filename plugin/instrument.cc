@@ -246,7 +246,7 @@ static void perforate_loop(const loop_analysis &loop)
 
 static void rewrite_loops(const loop_list &loops)
 {
-	std::vector<loop_analysis> levelled;
+	std::vector<const loop_analysis *> levelled;
 
 	for (const marked_loop &loop : loops) {
 		if (!is_of_interest(loop.marker) || (!follows_requests() && is_mere_jump(loop)))
@@ -254,11 +254,11 @@ static void rewrite_loops(const loop_list &loops)
 		if (options.mode == MODE_RECORD)
 			record_loop(loop.analysis);
 		else if (options.mode == MODE_ADAPT)
-			levelled.push_back(loop.analysis);
+			levelled.push_back(&loop.analysis);
 		else
 			perforate_loop(loop.analysis);
 	}
-	rewrite_for_levels(std::move(levelled));
+	rewrite_for_levels(levelled);
 }
 
 static void remove_markers(const std::vector<gimple *> &markers)

@@ -20,11 +20,11 @@ RUNTIME_CFLAGS = -std=gnu11 -Ilibperf $(C_WARNINGS) -O2 -fPIC -fvisibility=hidde
 	-Wno-prio-ctor-dtor \
 	$(if $(filter aarch64%,$(shell $(TARGET_GCC) -dumpmachine)), \
 		-mno-outline-atomics -mbranch-protection=bti,-fcf-protection=branch)
-RUNTIME_switch = switch.c knob.c
+RUNTIME_switch = switch.c writer.c knob.c
 RUNTIME_probe = probe.c sample.c context.c clock.c calibrate.c thread.c module.c records.c report.c \
 	output.c writer.c knob.c
 RUNTIME_record = record.c output.c writer.c knob.c
-RUNTIME_adapt = adapt.c knob.c
+RUNTIME_adapt = adapt.c writer.c knob.c
 RUNTIME_STRINGS = $(patsubst %,$(BUILD)/plugin/%-runtime.inc,switch probe record adapt)
 
 .PHONY: lint-plugin ask-target-gcc

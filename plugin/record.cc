@@ -21,16 +21,35 @@ static tree bits_of(tree number)
 			   fold_convert(double_type_node, number));
 }
 
-/* Integers wrap around, and their difference is signed. */
-static tree difference(tree after, tree before)
+static tree zero_if(gimple_stmt_iterator *at, tree condition, tree number)
+{
+	const tree result = new_variable(double_type_node, NULL);
+
+	assign_before(at, result, number);
+	gsi_insert_before(at,
+			  gimple_build_assign(result, COND_EXPR, condition,
+					      build_zero_cst(double_type_node), result),
+			  GSI_SAME_STMT);
+	return result;
+}
+
+/* Integers wrap around.  A sum that stays infinite must not trap, where the program did not. */
+static tree difference(gimple_stmt_iterator *at, tree after, tree before)
 {
 	const tree type = TREE_TYPE(after);
 
-	if (!INTEGRAL_TYPE_P(type))
-		return operate(MINUS_EXPR, fold_convert(double_type_node, after), before);
-	return fold_convert(
-		signed_type_for(type),
-		operate(MINUS_EXPR, fold_convert(unsigned_type_for(type), after), before));
+	if (INTEGRAL_TYPE_P(type))
+		return fold_convert(
+			signed_type_for(type),
+			operate(MINUS_EXPR, fold_convert(unsigned_type_for(type), after), before));
+
+	const tree is_same = new_variable(boolean_type_node, NULL);
+
+	assign_before(at, is_same, operate(EQ_EXPR, after, before));
+
+	const tree later = zero_if(at, is_same, after);
+
+	return operate(MINUS_EXPR, later, zero_if(at, is_same, before));
 }
 
 /* A variable that gathers what the loop adds to the cell SUM. */
@@ -46,7 +65,10 @@ static tree gather_terms(cursor &ahead, const loop_analysis &loop, size_t sum)
 
 		assign_before(&at, before, place);
 		gsi_next(&at);
-		assign_before(&at, term, operate(PLUS_EXPR, term, difference(place, before)));
+
+		const tree added = difference(&at, place, before);
+
+		assign_before(&at, term, operate(PLUS_EXPR, term, added));
 	}
 	return term;
 }

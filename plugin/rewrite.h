@@ -13,8 +13,9 @@ const char *judge_knob(const loop_analysis &loop, const pf_knob &knob);
 /* In whichever way suits it.  Without a KNOB, the choice is made at run time. */
 void rewrite_loop(const loop_analysis &loop, const pf_knob *knob);
 
-/* levels.cc: gives each of LOOPS, outer ones first, a version for each knob that a level has. */
-void rewrite_for_levels(std::vector<loop_analysis> loops);
+/* levels.cc: gives each PLANNED loop, outer ones first, a version for each knob that a level has.
+ */
+void rewrite_for_levels(const std::vector<const loop_analysis *> &planned);
 
 /* record.cc: if it has a pattern. */
 void record_loop(const loop_analysis &loop);

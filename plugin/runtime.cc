@@ -83,6 +83,9 @@ tree level_bit()
 							  get_identifier(PF_LEVEL_BIT_SYMBOL),
 							  uint32_type_node),
 					       VISIBILITY_DEFAULT);
+
+		/* Another thread may change it while a loop around ours goes on for ever. */
+		TREE_THIS_VOLATILE(level_variable) = TREE_SIDE_EFFECTS(level_variable) = 1;
 		varpool_node::get_create(level_variable);
 	}
 	return level_variable;

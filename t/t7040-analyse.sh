@@ -197,6 +197,9 @@ test_expect_success 'PERFORATE_LOOPS chooses loops, and PERFORATE_VARY varies th
 	record varied env PERFORATE_VARY=250 ./recorder &&
 	test ! -e varied &&
 	holds "(($(cat out) / $exact - 1) ^ 2 - 0.0625) ^ 2 < 1e-12" &&
+	once=$(cat out) &&
+	record varied env PERFORATE_VARY=-250 ./recorder &&
+	holds "(($(cat out) + $once) / $exact - 2) ^ 2 < 1e-12" &&
 	record varied env PERFORATE_VARY=much ./recorder 2>err &&
 	grep "PERFORATE_VARY: ignoring much" err
 '
@@ -220,7 +223,10 @@ test_expect_success 'memory and disk stay bounded, and the sample is of the whol
 	(ulimit -v 60000 && record long ./recorder) &&
 	holds "$(du -sk long | cut -f 1) < 16000" &&
 	noise analyse --format tsv --rates 1/2 long >table &&
-	figures long.c:5 assumption | grep "only the start of a long execution" &&
+	prints yes figures long.c:5 cut &&
+	holds "($(figures long.c:5 whole_original) / 9e7 - 1) ^ 2 < 1e-8" &&
+	noise analyse --rates 1/2 long >report &&
+	grep "long.c:5:.* runs too long to record whole" report &&
 	holds "($(figures long.c:10 original) / 8e6 - 1) ^ 2 < 0.05 ^ 2" &&
 	holds "($(figures long.c:10 fitted_executions) / 2000 - 1) ^ 2 < 0.1 ^ 2"
 '
@@ -261,6 +267,76 @@ test_expect_success 'threads, forks, exceptions and a crash lose no whole execut
 	prints "400 45 0 5" figures wild.cc:12 fitted_executions original original_sd observed
 '
 
+test_expect_success 'a long sum of independent terms is bounded at its whole length' '
+	recorder many.c <<-\EOF &&
+	#include <stdlib.h>
+	int main(void)
+	{
+		double sum = 0;
+		for (int i = 0; i < 5000000; i++)
+			sum += drand48();
+		return sum < 0;
+	}
+	EOF
+	record many ./recorder &&
+	noise analyse --format tsv --rates 1/2 many >table &&
+	holds "($(figures many.c:5 whole_bound) / (0.95 * sqrt(5e6 * log(200) / 2)) - 1) ^ 2 < 1e-4"
+'
+
+test_expect_success 'threads that end in the middle of a loop give their buffers back' '
+	recorder quit.c -pthread <<-\EOF &&
+	#include <pthread.h>
+	static int term(int i, void *quits) { if (quits && i == 5) pthread_exit(0); return i; }
+	static void *work(void *quits)
+	{
+		long sum = 0;
+		for (int i = 0; i < 10; i++)
+			sum += term(i, quits);
+		return (void *)sum;
+	}
+	int main(void)
+	{
+		pthread_t thread;
+		for (int i = 0; i < 50; i++)
+			pthread_create(&thread, 0, work, &thread), pthread_join(thread, 0);
+		return work(0) == 0;
+	}
+	EOF
+	record quit ./recorder &&
+	noise analyse --format tsv --rates 1/2 quit >table &&
+	prints "1 45" figures quit.c:6 fitted_executions original
+'
+
+test_expect_success 'recursion is recorded alike, inlined or not; an infinite sum does not trap' '
+	cat >tree.c <<-\EOF &&
+	#include <fenv.h>
+	#include <math.h>
+	static inline int leaves(int depth)
+	{
+		int sum = 0;
+		for (int i = 0; i < 4; i++)
+			sum += depth ? leaves(depth - 1) : i > -depth;
+		return sum;
+	}
+	double terms[] = {1, 2, INFINITY, 3};
+	int main(int argc, char **argv)
+	{
+		double sum = 0;
+		feenableexcept(FE_INVALID);
+		for (int i = 0; i < 4; i++)
+			sum += terms[i];
+		return leaves(argc + 1) != 48 || !isinf(sum);
+	}
+	EOF
+	for level in -O0 -O3
+	do
+		with_plugin gcc $level -D_GNU_SOURCE +mode=record -o recorder tree.c -lm &&
+		record tree ./recorder &&
+		noise analyse --format tsv --rates 1/2 tree >table &&
+		prints 21 figures tree.c:6 fitted_executions || return 1
+	done
+'
+
 test_expect_success 'a directory that cannot be written costs one warning' '
 	PERFORATE_OUT=terms.c/below ./terms fitted.in >out 2>err &&
 	./plain fitted.in >expect &&
@@ -298,6 +374,7 @@ test_expect_success 'damage anywhere in a file crashes nothing' '
 test_expect_success 'bad options are named' '
 	refuses "eps must be a number between 0 and 1, not .1." analyse --eps 1 fitted &&
 	refuses "cannot use .modulo,2" analyse --rates 2 fitted &&
+	refuses "cannot use .modulo,\*" analyse --rates "*" fitted &&
 	refuses "cannot use .sideways" analyse --strategy sideways fitted &&
 	refuses "unknown application .nothing." analyse nothing &&
 	refuses "give APP" analyse &&

@@ -112,6 +112,69 @@ test_expect_success 'a program and its shared library have one level' '
 	prints "2/3=24 end" ./host level=2 show
 '
 
+test_expect_success 'loading a library later leaves the level alone' '
+	cat >late.c <<-\EOF &&
+	#include <dlfcn.h>
+	#include <perforate.h>
+	int main(void)
+	{
+		perforate_set_level(2);
+		int (*count_work)(int) = dlsym(dlopen("./libwork.so", RTLD_NOW), "count_work");
+		return count_work(8);
+	}
+	EOF
+	three_levels gcc -O2 -rdynamic -o late late.c -ldl &&
+	test_expect_code 24 env PERFORATE_LEVEL=1 ./late
+'
+
+test_expect_success 'a thread that never calls anything sees the level change' '
+	cat >spin.c <<-\EOF &&
+	#include <perforate.h>
+	#include <pthread.h>
+	static volatile int one = 1, result;
+	static void *spin(void *unused)
+	{
+		while (result != 50) {
+			int sum = 0;
+			for (int i = 0; i < 100; i++)
+				sum += one;
+			result = sum;
+		}
+		return unused;
+	}
+	int main(void)
+	{
+		pthread_t thread;
+		pthread_create(&thread, 0, spin, 0);
+		while (!result)
+			;
+		perforate_set_level(1);
+		return pthread_join(thread, 0);
+	}
+	EOF
+	write_plan spin.conf spin.c:8 &&
+	with_plugin gcc -O2 -pthread -o spin spin.c +level=spin.conf &&
+	timeout 60 ./spin
+'
+
+test_expect_success 'a nest has one copy for each level, however deep it is' '
+	cat >deep.c <<-\EOF &&
+	void work(int);
+	void deep(int n) {
+		for (int a = 0; a < n; a++)
+			for (int b = 0; b < n; b++)
+				for (int c = 0; c < n; c++)
+					work(a + b + c);
+	}
+	EOF
+	for k in 2 3 4 5 6
+	do
+		write_plan deep-$k.conf $(seq 3 5 | sed "s,.*,deep.c:&\,modulo\,1/$k,") || return 1
+	done &&
+	with_plugin gcc -S deep.c $(ls deep-*.conf | sed "s/^/+level=/") &&
+	prints 6 grep -cw work deep.s
+'
+
 test_expect_success 'it links statically, and at link time' '
 	for flags in -static "-flto -ffunction-sections -Wl,--gc-sections" "-O0 -g -fvisibility=hidden"
 	do

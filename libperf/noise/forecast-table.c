@@ -26,7 +26,8 @@ void pf_print_forecast_header(FILE *out)
 	      "model\tbound_kind\tassumption\t"
 	      "observed_on\tfitted_executions\tobserved_executions\t"
 	      "original\toriginal_sd\tpredicted\tpredicted_sd\tobserved\tobserved_sd\t"
-	      "p95\tp99\tmax\tbound\texceeded\tworst\trelative\ttail\tsimulated\tanalytic\tflag\n",
+	      "p95\tp99\tmax\tbound\texceeded\tworst\trelative\ttail\tsimulated\tanalytic\tflag\t"
+	      "cut\twhole_original\twhole_bound\n",
 	      out);
 }
 
@@ -79,14 +80,6 @@ static void put_terms_assumption(FILE *out, const struct pf_fitted_model *model)
 			sqrt(terms.source.variance));
 }
 
-static bool is_cut_short(const struct pf_sample *sample)
-{
-	for (size_t i = 0; i < sample->count; i++)
-		if (sample->executions[i].length == PF_MOST_RECORDED_WORDS)
-			return true;
-	return false;
-}
-
 static void put_model(FILE *out, const struct pf_fitted_model *model)
 {
 	static const char *const names[] = {[PF_MODEL_GAMMA] = "gamma",
@@ -112,8 +105,6 @@ static void put_model(FILE *out, const struct pf_fitted_model *model)
 		fputs("executions are like the recorded ones, which no model covers", out);
 		break;
 	}
-	if (is_cut_short(model->subject->sample))
-		fputs("; only the start of a long execution counts", out);
 }
 
 static const char *flag_of(const struct pf_comparison *result)
@@ -129,6 +120,7 @@ static void put_row(FILE *out, const char *loop, const struct row *row)
 	const struct pf_knob *const knob = subject->knob;
 	const struct pf_comparison *const result = &row->comparison;
 	const bool is_argmin = subject->sample->pattern == PF_ARGMIN_SUM;
+	double original, bound;
 
 	fprintf(out, "%s\t%s\t%s\t%u/%u\t%s\t%s", loop, pf_pattern_name(subject->sample->pattern),
 		pf_strategy_name(knob->strategy), knob->rate.skipped, knob->rate.out_of,
@@ -144,7 +136,11 @@ static void put_row(FILE *out, const char *loop, const struct row *row)
 		    pf_worst_noise(subject, row->observed),
 		    is_argmin ? NAN : pf_relative_noise(&row->suggested, row->fitted), result->tail,
 		    row->simulated, is_argmin ? row->suggested.constant.bound : NAN);
-	fprintf(out, "\t%s\n", flag_of(result));
+	fprintf(out, "\t%s\t%s", flag_of(result),
+		subject->sample->flags & PF_RECORD_CUT ? "yes" : "no");
+	pf_whole_figures(&original, &bound, &row->model, row->observed);
+	PUT_NUMBERS(out, original, bound);
+	fputc('\n', out);
 }
 
 bool pf_print_forecast(FILE *out, const char *loop, const struct pf_perforation *subject,

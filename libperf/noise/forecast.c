@@ -312,20 +312,61 @@ double pf_worst_noise(const struct pf_perforation *subject, const struct pf_outc
 	return fmax(noise.most, -noise.least);
 }
 
+static struct pf_outcome at_whole_length(const struct pf_perforation *subject,
+					 struct pf_outcome outcome)
+{
+	const double factor = (double)outcome.iterations / (double)outcome.n;
+
+	if (outcome.iterations <= outcome.n)
+		return outcome;
+	outcome.original *= subject->sample->pattern == PF_SUM ? factor : 1;
+	outcome.m = (uint64_t)((double)outcome.m * factor);
+	outcome.n = outcome.iterations;
+	return outcome;
+}
+
+static bool is_cut_short(const struct pf_fitted_model *model)
+{
+	return model->subject->sample->flags & PF_RECORD_CUT;
+}
+
+static bool covers_whole_length(const struct pf_fitted_model *model)
+{
+	return !is_cut_short(model) || model->kind == PF_MODEL_GAMMA ||
+	       (model->kind == PF_MODEL_TERMS && model->terms == PF_INDEPENDENT);
+}
+
+void pf_whole_figures(double *original, double *bound, const struct pf_fitted_model *model,
+		      const struct pf_outcomes *outcomes)
+{
+	*original = *bound = 0;
+	for (size_t i = 0; i < outcomes->count; i++) {
+		const struct pf_outcome one = at_whole_length(model->subject, outcomes->items[i]);
+
+		*original += one.original / (double)outcomes->count;
+		*bound += covers_whole_length(model)
+				  ? forecast(model, &one).bound / (double)outcomes->count
+				  : NAN;
+	}
+}
+
 double pf_relative_noise(const struct pf_fitted_model *suggested,
 			 const struct pf_outcomes *outcomes)
 {
+	const bool by_model = outcomes->count < ENOUGH_EXECUTIONS || is_cut_short(suggested);
 	double noise = 0, result = 0;
 
+	if (!covers_whole_length(suggested))
+		return NAN;
 	for (size_t i = 0; i < outcomes->count; i++) {
-		const struct pf_outcome *const one = &outcomes->items[i];
+		const struct pf_outcome one =
+			at_whole_length(suggested->subject, outcomes->items[i]);
 		const struct pf_forecast expected =
-			outcomes->count < ENOUGH_EXECUTIONS
-				? forecast(suggested, one)
-				: (struct pf_forecast){.mean = one->noise};
+			by_model ? forecast(suggested, &one)
+				 : (struct pf_forecast){.mean = one.noise};
 
 		noise += expected.mean * expected.mean + expected.variance;
-		result += one->original * one->original;
+		result += one.original * one.original;
 	}
 	return sqrt(noise / result);
 }

@@ -63,7 +63,14 @@ bool pf_choose_model(struct pf_fitted_model *model, const struct pf_outcomes *ou
 /* At the largest n of OUTCOMES, for terms within the fitted range. */
 double pf_worst_noise(const struct pf_perforation *subject, const struct pf_outcomes *outcomes);
 
-/* The root mean square of the noise over that of the result. */
+/*
+ * The mean result and the mean bound, of executions at their whole length even where they were
+ * cut short.  Only independent terms say anything about the rest; otherwise the bound is NAN.
+ */
+void pf_whole_figures(double *original, double *bound, const struct pf_fitted_model *model,
+		      const struct pf_outcomes *outcomes);
+
+/* The root mean square of the noise over that of the result; likewise. */
 double pf_relative_noise(const struct pf_fitted_model *suggested,
 			 const struct pf_outcomes *outcomes);
 

@@ -194,6 +194,7 @@ static bool add_execution(struct pf_sample *sample, const struct pf_record *reco
 
 	if (!is_usable(&execution, sample->pattern))
 		return true;
+	sample->flags |= record->flags;
 
 	struct pf_execution *const executions =
 		pf_array_grow(sample->executions, sample->count, sizeof(*executions));
@@ -217,7 +218,6 @@ static bool belongs_in(struct pf_sample *sample, const struct pf_terms_file *fil
 	    (sample->pattern && sample->pattern != pattern))
 		return false;
 	sample->pattern = pattern;
-	sample->flags |= first->flags;
 	return true;
 }
 

@@ -161,8 +161,9 @@ static struct pf_outcome replay_sum(const struct pf_sample *sample,
 	const double n = (double)sum.n, divisor = sample->pattern == PF_MEAN ? n : 1;
 	const double weight = sum.m && pf_is_extrapolated(sample, knob) ? n / (double)sum.m : 1;
 
-	return (struct pf_outcome){sum.whole / divisor, (weight * sum.kept - sum.whole) / divisor,
-				   sum.n, sum.m, 1};
+	return (struct pf_outcome){
+		sum.whole / divisor,  (weight * sum.kept - sum.whole) / divisor, sum.n, sum.m, 1,
+		execution->iterations};
 }
 
 /* Where nothing is left to divide by, the whole result is lost. */
@@ -176,8 +177,9 @@ static struct pf_outcome replay_division(const struct pf_execution *execution,
 
 	const double original = x.whole / y.whole;
 
-	return (struct pf_outcome){original, (y.kept != 0 ? x.kept / y.kept : 0) - original, x.n,
-				   x.m, 1};
+	return (struct pf_outcome){original, (y.kept != 0 ? x.kept / y.kept : 0) - original,
+				   x.n,	     x.m,
+				   1,	     execution->iterations};
 }
 
 static bool replay_argmin(struct pf_outcome *outcome, struct pf_numbers *skipped,
@@ -196,8 +198,8 @@ static bool replay_argmin(struct pf_outcome *outcome, struct pf_numbers *skipped
 		if (!pf_numbers_append(skipped, next.sum.whole - next.sum.kept))
 			return false;
 	}
-	*outcome = (struct pf_outcome){least.whole, fabs(chosen.whole - least.whole), chosen.n,
-				       chosen.m, count};
+	*outcome = (struct pf_outcome){
+		least.whole, fabs(chosen.whole - least.whole), chosen.n, chosen.m, count, chosen.n};
 	return true;
 }
 

@@ -11,6 +11,7 @@ struct pf_outcome {
 	double noise;
 	uint64_t n, m; /* of an argmin, those of the chosen sum */
 	uint64_t candidates;
+	uint64_t iterations; /* more than n if the execution was cut short */
 };
 
 struct pf_outcomes {

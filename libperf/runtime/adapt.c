@@ -7,6 +7,7 @@
  */
 #include "../../include/perforate.h"
 #include "runtime/host.h"
+#include "runtime/writer.h"
 
 enum {
 	/* A decision rests on at least so many beats, and outlasts the scheduler's time slices. */
@@ -18,6 +19,9 @@ enum {
 
 	/* A barred level is tried again after the time of so many samples. */
 	BARRED_SAMPLES = 16,
+
+	/* A request that the header lacks: each shared object makes it as it is loaded. */
+	READ_FIRST_LEVEL = -1,
 };
 
 /* Not hidden, so that a program and its shared libraries have one level. */
@@ -154,11 +158,29 @@ static void end_sample(bool is_acceptable)
 	}
 }
 
+static void read_first_level(void)
+{
+	static bool is_read;
+	const char *const text = environment_value("PERFORATE_LEVEL=");
+	uint32_t level;
+
+	if (__atomic_exchange_n(&is_read, true, __ATOMIC_RELAXED) || !text || !*text)
+		return;
+	if (read_whole_number(text, (uint32_t)pf_level_count, &level))
+		wanted_level = (int)level;
+	else
+		pf_put_warning("PERFORATE_LEVEL: ignoring ", pf_text_of(text),
+			       "the build has no such level");
+}
+
 int pf_adapt(int request, long value)
 {
 	int answer = 0;
 
 	switch (request) {
+	case READ_FIRST_LEVEL:
+		read_first_level();
+		break;
 	case PERFORATE_LEVELS_:
 		return pf_level_count;
 	case PERFORATE_LEVEL_:
@@ -185,15 +207,7 @@ int pf_adapt(int request, long value)
 	return answer;
 }
 
-__attribute__((constructor(101))) static void read_first_level(void)
+__attribute__((constructor(101))) static void start(void)
 {
-	const char *const text = environment_value("PERFORATE_LEVEL=");
-	uint32_t level;
-
-	if (!text || !*text)
-		return;
-	if (read_whole_number(text, (uint32_t)pf_level_count, &level))
-		pf_adapt(PERFORATE_SET_LEVEL_, level);
-	else
-		warn("PERFORATE_LEVEL: ignoring ", pf_text_of(text), "the build has no such level");
+	pf_adapt(READ_FIRST_LEVEL, 0);
 }

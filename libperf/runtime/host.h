@@ -176,15 +176,4 @@ static inline bool read_whole_number(const char *text, uint32_t most, uint32_t *
 	return !*text && *number <= most;
 }
 
-static inline void warn(const char *opening, struct pf_text subject, const char *cause)
-{
-	const struct pf_text parts[] = {
-		pf_text_of("perforate: "), pf_text_of(opening), subject,
-		pf_text_of(": "),	   pf_text_of(cause),	pf_text_of("\n"),
-	};
-
-	/* A pf_text is laid out like a struct iovec. */
-	SYSCALL(writev, STDERR_FILENO, (long)parts, sizeof(parts) / sizeof(*parts));
-}
-
 #endif

@@ -15,6 +15,9 @@
 enum {
 	BUFFERS = 32,
 
+	/* GCC inlines a function into itself up to 8 times. */
+	MOST_IN_ONE_FRAME = 9,
+
 	/* The final sample of a loop has about so many executions, or fewer if they are long. */
 	MOST_SAMPLED = 2000,
 	LEAST_SAMPLED = 2,
@@ -34,11 +37,11 @@ struct execution {
 	const void *frame;
 	struct execution *outer; /* on the same thread */
 	uint64_t *words;
+	long process, thread;
 	uint32_t factor;
 	bool is_taken;
 	bool is_sampled;
 	bool is_part; /* of a candidate of the outer one */
-	bool is_full;
 };
 
 struct execution *pf_begin(struct pf_recorder *recorder, const char *label, uint64_t kind)
@@ -63,11 +66,7 @@ COLD static void warn_once(const char *opening, struct pf_text subject, const ch
 	if (__atomic_exchange_n(&has_warned, true, __ATOMIC_RELAXED) ||
 	    !pf_takes_warning(STDERR_FILENO, standard_error))
 		return;
-
-	const struct held_signals held = pf_hold_write_signals();
-
-	warn(opening, subject, cause);
-	pf_drop_write_signals(held);
+	pf_put_warning(opening, subject, cause);
 }
 
 static void read_variation(const char *text)
@@ -76,13 +75,16 @@ static void read_variation(const char *text)
 
 	if (!text || !*text)
 		return;
-	if (!read_whole_number(text, PF_VARY_UNIT, &amount) || !amount) {
+
+	const bool is_reversed = *text == '-';
+
+	if (!read_whole_number(text + is_reversed, PF_VARY_UNIT, &amount) || !amount) {
 		warn_once("PERFORATE_VARY: ignoring ", pf_text_of(text),
 			  "it must be a number of thousandths, from 1 to 1000");
 		return;
 	}
-	varied[0].factor = PF_VARY_UNIT - amount;
-	varied[1].factor = PF_VARY_UNIT + amount;
+	varied[is_reversed].factor = PF_VARY_UNIT - amount;
+	varied[!is_reversed].factor = PF_VARY_UNIT + amount;
 }
 
 /* Before the host can change its environment or its directory. */
@@ -149,19 +151,40 @@ static void release_down_to(const struct execution *last)
 	for (struct execution *top = NULL; top != last;) {
 		top = innermost;
 		innermost = top->outer;
+		__atomic_store_n(&top->thread, 0, __ATOMIC_RELAXED);
 		__atomic_store_n(&top->is_taken, false, __ATOMIC_RELEASE);
 	}
 }
 
-/* An exception or a longjmp leaves a loop unnoticed, until it starts again no deeper. */
+/* An exception or a longjmp leaves a loop unnoticed, until it keeps starting again no deeper. */
 static void drop_abandoned(const struct pf_recorder *recorder, const void *frame)
 {
+	unsigned count = 0;
+
 	for (const struct execution *open = innermost; open; open = open->outer) {
-		if (open->recorder == recorder && open->frame <= frame) {
+		if (open->recorder == recorder && open->frame <= frame &&
+		    ++count == MOST_IN_ONE_FRAME) {
 			release_down_to(open);
 			return;
 		}
 	}
+}
+
+/* One that a thread abandoned before it ended, or NULL. */
+COLD static struct execution *inherit_buffer(void)
+{
+	const long process = SYSCALL(getpid, 0);
+
+	for (struct execution *one = executions; one < executions + BUFFERS; one++) {
+		long thread = __atomic_load_n(&one->thread, __ATOMIC_ACQUIRE);
+
+		if (thread && one->process == process &&
+		    SYSCALL(tgkill, process, thread, 0) == -ESRCH &&
+		    __atomic_compare_exchange_n(&one->thread, &thread, 0, false, __ATOMIC_ACQUIRE,
+						__ATOMIC_RELAXED))
+			return one;
+	}
+	return NULL;
 }
 
 static struct execution *take_buffer(void)
@@ -176,7 +199,7 @@ static struct execution *take_buffer(void)
 		__atomic_store_n(&one->is_taken, false, __ATOMIC_RELEASE);
 		break;
 	}
-	return NULL;
+	return inherit_buffer();
 }
 
 /* KIND has the pattern, and the flags from bit 16 on.  NULL means that nothing more is wanted. */
@@ -192,7 +215,7 @@ struct execution *pf_begin(struct pf_recorder *recorder, const char *label, uint
 			__atomic_add_fetch(&recorder->executions, 1, __ATOMIC_RELAXED);
 
 		record.draw = (uint32_t)(pf_random_draw(number) >> 32);
-		if (varied[1].factor)
+		if (varied[0].factor != varied[1].factor)
 			return &varied[record.draw >> 31];
 		record.threshold = threshold_for(recorder, number);
 		is_sampled = record.draw <= record.threshold;
@@ -210,7 +233,9 @@ struct execution *pf_begin(struct pf_recorder *recorder, const char *label, uint
 	execution->frame = frame;
 	execution->is_sampled = is_sampled;
 	execution->is_part = is_part;
-	execution->is_full = false;
+	execution->process = innermost ? innermost->process : SYSCALL(getpid, 0);
+	__atomic_store_n(&execution->thread, innermost ? innermost->thread : SYSCALL(gettid, 0),
+			 __ATOMIC_RELEASE);
 	execution->outer = innermost;
 	innermost = execution;
 	return execution;
@@ -220,8 +245,9 @@ static void append(struct execution *execution, const uint64_t *words, uint32_t 
 {
 	const uint32_t used = execution->record.words;
 
-	execution->is_full |= count > PF_MOST_RECORDED_WORDS - used;
-	if (execution->is_full)
+	if (count > PF_MOST_RECORDED_WORDS - used)
+		execution->record.flags |= PF_RECORD_CUT;
+	if (execution->record.flags & PF_RECORD_CUT)
 		return;
 	for (uint32_t i = 0; i < count; i++)
 		execution->words[used + i] = words[i];

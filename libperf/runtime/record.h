@@ -19,6 +19,7 @@
 enum pf_record_flag {
 	PF_RECORD_TALLIED = 1, /* a mean over a count of the iterations that ran */
 	PF_RECORD_STORES = 2,  /* the loop also fills memory */
+	PF_RECORD_CUT = 4,     /* it was too long to be recorded whole */
 };
 
 /* One loop's state in a record build. */

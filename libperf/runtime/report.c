@@ -19,11 +19,7 @@ COLD void pf_warn(const char *opening, const char *subject, const char *cause)
 	if (__atomic_exchange_n(&pf_process->has_warned, true, __ATOMIC_RELAXED) ||
 	    !pf_takes_warning(STDERR_FILENO, pf_process->standard_error))
 		return;
-
-	const struct held_signals held = pf_hold_write_signals();
-
-	warn(opening, pf_text_of(subject), cause);
-	pf_drop_write_signals(held);
+	pf_put_warning(opening, pf_text_of(subject), cause);
 }
 
 /* Returns whether the name fits. */

@@ -3,6 +3,7 @@
 #include "runtime/host.h"
 #include "runtime/label.h"
 #include "runtime/schedule.h"
+#include "runtime/writer.h"
 
 uint32_t pf_resolve(struct pf_switch *setting, const char *label) PF_EXPORT("resolve");
 uint32_t pf_switch_keeps(const struct pf_switch *setting, uint64_t iteration, uint64_t trips)
@@ -27,7 +28,7 @@ __attribute__((constructor(101))) static void report_malformed_knobs(void)
 		const char *fault = pf_knob_parse(&knob, text);
 
 		if (fault)
-			warn("PERFORATE_LOOPS: ignoring ", text, fault);
+			pf_put_warning("PERFORATE_LOOPS: ignoring ", text, fault);
 	}
 }
 
@@ -43,13 +44,13 @@ uint32_t pf_resolve(struct pf_switch *setting, const char *label)
 		if (pf_knob_parse(&knob, text) || !pf_knob_names_label(&knob, label))
 			continue;
 		if (pf_needs_trip_count(knob.strategy) && *label != PF_LABEL_COUNTED) {
-			warn("PERFORATE_LOOPS: ignoring ", text,
-			     "truncation needs a trip count on entry");
+			pf_put_warning("PERFORATE_LOOPS: ignoring ", text,
+				       "truncation needs a trip count on entry");
 			continue;
 		}
 		if (knob.min_trips && *label != PF_LABEL_COUNTED) {
-			warn("PERFORATE_LOOPS: ignoring ", text,
-			     "min-trips needs a trip count on entry");
+			pf_put_warning("PERFORATE_LOOPS: ignoring ", text,
+				       "min-trips needs a trip count on entry");
 			continue;
 		}
 		chosen = (struct pf_switch){knob.extrapolate ? PF_SWITCH_EXTRAPOLATING

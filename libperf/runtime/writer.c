@@ -106,3 +106,16 @@ COLD void pf_drop_write_signals(struct held_signals held)
 		;
 	SYSCALL(rt_sigprocmask, SIG_SETMASK, (long)&held.mask, 0, sizeof(held.mask));
 }
+
+COLD void pf_put_warning(const char *opening, struct pf_text subject, const char *cause)
+{
+	const struct pf_text parts[] = {
+		pf_text_of("perforate: "), pf_text_of(opening), subject,
+		pf_text_of(": "),	   pf_text_of(cause),	pf_text_of("\n"),
+	};
+	const struct held_signals held = pf_hold_write_signals();
+
+	/* A pf_text is laid out like a struct iovec. */
+	SYSCALL(writev, STDERR_FILENO, (long)parts, sizeof(parts) / sizeof(*parts));
+	pf_drop_write_signals(held);
+}

@@ -3,6 +3,8 @@
 #ifndef PERFORATE_RUNTIME_WRITER_H
 #define PERFORATE_RUNTIME_WRITER_H
 
+#include "runtime/knob.h"
+
 #include <linux/limits.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -44,5 +46,8 @@ bool pf_takes_warning(long descriptor, struct file_identity expected);
 /* Between these two, a failed write sends the host no signal. */
 struct held_signals pf_hold_write_signals(void);
 void pf_drop_write_signals(struct held_signals held);
+
+/* A line on stderr, and no signal if that is closed. */
+void pf_put_warning(const char *opening, struct pf_text subject, const char *cause);
 
 #endif

@@ -25,6 +25,16 @@ explain_observations () {
 		}'
 }
 
+explain_cuts () {
+	select_columns 'cut loop rate whole_original whole_bound' <"$results/noise.tsv" | awk -F "$tab" '
+		$1 != "yes" { next }
+		$2 != last {
+			printf "\n  %s runs too long to record whole, so the tables are for its start alone.\n", $2
+			last = $2
+		}
+		$5 != "-" { printf "    At its whole length and %s, the result is about %s and the bound %s.\n", $3, $4, $5 }'
+}
+
 # write_analysis NAME
 write_analysis () {
 	printf '%s\n\n' "Perforation noise of $1, under $strategy with sums extrapolated"
@@ -32,6 +42,7 @@ write_analysis () {
 	echo "A flag says what was under-predicted: the mean, the bound, or the loss."
 	heading Loops
 	show_table loops
+	explain_cuts
 	heading "Moments: mean (±standard deviation) of the noise's magnitude; signed for a sum-division"
 	show_table moments
 	heading "Bounds: each should be exceeded with a probability of at most $eps"

@@ -73,9 +73,9 @@ shelve_pruned () {
 
 # explain_noise SINGLE
 explain_noise () {
-	forecasts_of "$1" 'pattern bound original bound_kind assumption' | awk -F "$tab" \
+	forecasts_of "$1" 'pattern whole_bound whole_original bound_kind assumption' | awk -F "$tab" \
 		-v setting="$(field "$1" strategy) $(field "$1" rate) $(field "$1" extrapolate)" '
-		$1 " " $2 " " $3 == setting {
+		$1 " " $2 " " $3 == setting && $5 != "-" {
 			printf "    Its %s, about %.4g, is off by at most %.4g in 99%% of executions (%s),\n",
 				$4, $6, $5, $7 == "simulated" ? $7 : toupper(substr($7, 1, 1)) substr($7, 2)
 			printf "    if %s.\n", $8

@@ -10,6 +10,9 @@
 # In thousandths.
 VARIATIONS='1 4 16 64 256 1000'
 
+# With so many, every input has its sum both raised and lowered.
+MANY_EXECUTIONS=100
+
 # A predicted loss is an estimate, and no bound; it is missed beyond this factor.
 LOSS_SLACK=1.05
 
@@ -48,6 +51,19 @@ worst_loss () {
 	echo "$worst"
 }
 
+# response LOOP THOUSANDTHS: a loop that runs seldom is also varied the other way
+response () {
+	local loss other
+
+	loss=$(worst_loss measure_variation "$training_inputs" "$1" "$2")
+	if is_number "$loss" && holds "$executions < $MANY_EXECUTIONS"
+	then
+		other=$(worst_loss measure_variation "$training_inputs" "$1" "-$2")
+		is_number "$other" && holds "$other <= $loss" || loss=$other
+	fi
+	echo "$loss"
+}
+
 # propagate LOOP RELATIVE_NOISE: between the two variations around it, along a straight line
 propagate () {
 	local below=0 above loss_below=0 loss_above
@@ -57,8 +73,8 @@ propagate () {
 		holds "$above < 1000 * $2 && $above < 1000" || break
 		below=$above
 	done
-	loss_above=$(worst_loss measure_variation "$training_inputs" "$1" "$above")
-	test $below = 0 || loss_below=$(worst_loss measure_variation "$training_inputs" "$1" $below)
+	loss_above=$(response "$1" "$above")
+	test $below = 0 || loss_below=$(response "$1" $below)
 	if ! is_number "$loss_below"
 	then
 		echo "$loss_below"
@@ -100,9 +116,10 @@ judge_effect () {
 
 # study_effect LINE: of loops.tsv.  An argmin-sum is perforated in its sums, which have their own rows.
 study_effect () {
-	local loop fitted setting index=0 relative
+	local loop executions fitted setting index=0 relative
 
 	loop=$(sed -n "$1p" "$results/loops.tsv" | cut -f 1)
+	executions=$(sed -n "$1p" "$results/loops.tsv" | cut -f 5)
 	fitted=$(select_columns 'loop pattern relative' <"$results/noise.tsv" |
 		LOOP=$loop awk -F "$tab" '$1 == ENVIRON["LOOP"] { print $2, $3 }')
 	for setting in $(test "${fitted%% *}" = argmin-sum || echo "$settings")

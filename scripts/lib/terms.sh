@@ -30,10 +30,10 @@ collect_terms () {
 }
 
 # settings_for STRATEGIES RATES SUFFIX...: every combination, as knobs spell it
-settings_for () {
-	local strategies="$1" rates="$2" strategy rate suffix
-
+settings_for () (
+	strategies=$1 rates=$2
 	shift 2
+	set -f
 	for strategy in $strategies
 	do
 		for rate in $rates
@@ -44,7 +44,7 @@ settings_for () {
 			done
 		done
 	done
-}
+)
 
 # select_columns 'COLUMN...' <TSV
 select_columns () {
