@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # The library, and the one binary through which the scripts reach it.
 
-TOOL_SOURCES = $(wildcard $(patsubst %,libperf/%/*.c,base plan measure qos noise tool)) \
+TOOL_SOURCES = $(wildcard $(patsubst %,libperf/%/*.c,base plan measure qos noise passport tool)) \
 	libperf/runtime/knob.c
-GRAMMAR = $(BUILD)/libperf/noise/spec
-TOOL_OBJECTS = $(TOOL_SOURCES:%.c=$(BUILD)/%.o) $(GRAMMAR)-parser.o $(GRAMMAR)-lexer.o
+GRAMMARS = $(BUILD)/libperf/noise/spec $(BUILD)/libperf/passport/cal
+GRAMMAR_OBJECTS = $(GRAMMARS:=-parser.o) $(GRAMMARS:=-lexer.o)
+TOOL_OBJECTS = $(TOOL_SOURCES:%.c=$(BUILD)/%.o) $(GRAMMAR_OBJECTS)
 
 $(BUILD)/libperf/%.o: libperf/%.c
 	@mkdir -p $(@D)
@@ -19,11 +20,11 @@ $(BUILD)/libperf/%.c $(BUILD)/libperf/%.h: libperf/%.l
 	flex --header-file=$(basename $@).h -o $(basename $@).c $<
 
 # The skeletons of flex and bison convert freely between integer types.
-$(GRAMMAR)-parser.o $(GRAMMAR)-lexer.o: %.o: %.c $(GRAMMAR)-parser.h $(GRAMMAR)-lexer.h
+$(GRAMMAR_OBJECTS): %.o: %.c $(GRAMMARS:=-parser.h) $(GRAMMARS:=-lexer.h)
 	$(CC) -std=c11 $(PROJECT_CPPFLAGS) -I$(BUILD)/libperf $(CPPFLAGS) $(C_WARNINGS) -Wno-conversion \
 		$(CFLAGS) -MMD -MP -c -o $@ $<
 
 $(BUILD)/perforate-tool: $(TOOL_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lconfig -lgsl -lgslcblas -lm
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lconfig -lgsl -lgslcblas -lgmp -lm
 
 -include $(TOOL_OBJECTS:.o=.d)

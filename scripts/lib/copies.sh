@@ -9,6 +9,7 @@ MAX_SOURCE_FILES=200000
 # A directory that holds one of these files is ours, and never part of a source.
 SEARCH_MARKER=perforate-search-format
 BATCH_MARKER=perforate-batch-format
+PASSPORT_MARKER=perforate-passport-format
 
 # fetch_once NAME FUNCTION: prints a folder of the cache that "FUNCTION FOLDER" has made
 fetch_once () {
@@ -53,7 +54,7 @@ fetch_ahead () {
 }
 
 copy_private () {
-	"$tool" mirror --marker $SEARCH_MARKER --marker $BATCH_MARKER "$@"
+	"$tool" mirror --marker $SEARCH_MARKER --marker $BATCH_MARKER --marker $PASSPORT_MARKER "$@"
 }
 
 # Fills $work/source from nothing, since an edit can keep a file's size and time.

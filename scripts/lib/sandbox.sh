@@ -66,6 +66,16 @@ run_once () {
 		--stdout "$scratch/stdout" --stderr "$scratch/stderr" "$@" sh -c "$app_run"
 }
 
+# output_in SCRATCH: the path of what the last run wrote, or else of what it printed
+output_in () {
+	if test -e "$1/output"
+	then
+		printf '%s\n' "$1/output"
+	else
+		printf '%s\n' "$1/stdout"
+	fi
+}
+
 # keep_log KIND: saves what the last run printed, and prints the log's path
 keep_log () {
 	local scratch log="$logs/run-$1.log"

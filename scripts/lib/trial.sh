@@ -182,7 +182,12 @@ limits_for () {
 	switch) baseline=$(baseline_here "$2" switch) ;;
 	*) baseline=$(baseline_here "$2" plain) ;;
 	esac
-	echo "$baseline" | awk '{
+	limits_after "$baseline"
+}
+
+# limits_after BASELINE: or after a line from supervise, which has its figures in the same places
+limits_after () {
+	echo "$1" | awk '{
 		printf "%.3f %.3f %.0f %.0f %.0f\n", 15 + 20 * $3, 1 + 5 * $4,
 			2^28 + 4 * $5, 2^26 + 10 * $6, 64 + 4 * $7
 	}'

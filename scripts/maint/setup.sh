@@ -6,7 +6,7 @@ set -eu
 gcc=${1:-gcc}
 
 packages='
-building: make gcc g++ flex bison libc6-dev libconfig-dev libgsl-dev
+building: make gcc g++ flex bison libc6-dev libconfig-dev libgsl-dev libgmp-dev
 searching: ca-certificates dpkg-dev xz-utils bzip2 patch ffmpeg valgrind procps gnuplot-nox
 testing: perl sharness git gfortran ccache cmake meson ninja-build autoconf automake groff-base
 testing the ready-made programs: flac webp fasttext

@@ -15,7 +15,7 @@
 enum {
 	WIDTH = 48,
 	HEIGHT = 32,
-	SAMPLES = 256,
+	SAMPLES = 48,
 
 	/* One perforated frame in so many is rendered again, exactly. */
 	CHECKED_EVERY = 50

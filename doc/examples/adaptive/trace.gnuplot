@@ -17,8 +17,8 @@ set yrange [0:1.4 * rate]
 set key bottom left
 set label 1 "two competing processes" at 7, graph 0.92 center
 plot rate with lines linecolor "gray" dashtype 2 title "target", \
-	"plain.tsv" skip 1 using (half_second($1)):(2) smooth frequency linecolor "#c4601a" title "plain", \
-	"adaptive.tsv" skip 1 using (half_second($1)):(2) smooth frequency linewidth 2 \
+	"plain.tsv" skip 1 using (half_second($1)):(2) smooth frequency with lines linecolor "#c4601a" title "plain", \
+	"adaptive.tsv" skip 1 using (half_second($1)):(2) smooth frequency with lines linewidth 2 \
 		linecolor "#1f5fa8" title "adaptive"
 
 unset label 1

@@ -22,8 +22,8 @@ plugin=$(readlink -f "${PERFORATE_BUILD:-$top/build}/perforate.so")
 cd "$1"
 cp "$here/frames.c" "$include/perforate.h" source
 
-(cd source && "$top/scripts/qos-search.sh" --out ../search --only shade \
-	--build 'gcc -O2 -I. -o frames frames.c -lm' --run './frames 10' 0.1) >&2
+(cd source && "$top/scripts/qos-search.sh" --no-memcheck --out ../search --only shade \
+	--build 'gcc -O2 -I. -o frames frames.c -lm' --run './frames 20' 0.1) >&2
 
 # shellcheck disable=SC2046 # a word for each level
 gcc -O2 -Isource -o adaptive source/frames.c -lm -fplugin="$plugin" $(awk -F '\t' '

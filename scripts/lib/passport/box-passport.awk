@@ -1,0 +1,113 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+#
+# Writes a box passport from lines of TSV, which it keeps as comments for a later refit:
+#
+#	name BOX, application PATH, threaded yes|no, sizes bytes, fraction PARALLEL
+#	loss VARIANT LOSS
+#	knob VARIANT KNOB SHAPE
+#	time|output VARIANT SIZE FIGURE		times are in ms, on one processor of speed 1
+#	looptime|entries|trips LOOP SIZE FIGURE
+#
+# After those come "fit KIND KEY FORMULA GROWTH".  generated= is the comment that marks it.
+
+BEGIN {
+	FS = "\t"
+	split("modulo Modulo truncate-end TruncateEnd truncate-start TruncateStart random Random", word, " ")
+	for (i = 1; i in word; i += 2)
+		strategy[word[i]] = word[i + 1]
+}
+
+function quote(text,    quoted) {
+	while (match(text, /[\\"]/)) {
+		quoted = quoted substr(text, 1, RSTART - 1) "\\" substr(text, RSTART, 1)
+		text = substr(text, RSTART + 1)
+	}
+	return "\"" quoted text "\""
+}
+
+function decimal(number,    text) {
+	text = sprintf("%.9f", number)
+	sub(/\.?0+$/, "", text)
+	return text
+}
+
+# A file's name may hold commas, so the setting is found from the end.
+function perforation(knob, shape,    setting, name, terms) {
+	match(knob, /,[a-z-]+,[0-9.\/]+(,extrapolate)?$/)
+	split(substr(knob, RSTART + 1), setting, ",")
+	name = quote(substr(knob, 1, RSTART - 1))
+	terms = "(Perforate," name "," strategy[setting[1]] "," setting[2] ")"
+	if (3 in setting)
+		terms = terms ",\n       (Extrapolate," name ")"
+	return shape == "" ? terms : terms ",\n       (Shape," name "," quote(shape) ")"
+}
+
+$1 == "fit" {
+	formula[$2, $3] = $4
+	if ($2 == "time")
+		variant[++variants] = $3
+	if ($2 == "time" && $3 == "Exact")
+		growth = $5
+	if ($2 == "looptime")
+		loop[++loops] = $3
+	next
+}
+
+{
+	kept[++lines] = $0
+	about[$1] = $2
+}
+
+$1 == "loss" && $3 + 0 > loss[$2] + 0 { loss[$2] = $3 }
+$1 == "knob" { knobs[$2] = knobs[$2] (knobs[$2] == "" ? "" : ",\n       ") perforation($3, $4) }
+
+$1 == "time" {
+	low = low == "" || $3 + 0 < low ? $3 + 0 : low
+	high = $3 + 0 > high ? $3 + 0 : high
+}
+
+function print_variant(name) {
+	print ""
+	if (name != "Exact")
+		print "    (Offer," name ",\n      {" knobs[name] "}) in $b"
+	print "    (Selected," name ") in $e =>"
+	print "      (Time,(" formula["time", name] ")*$scale) in $b,"
+	if (name != "Exact")
+		print "      (Loss," decimal(loss[name]) ") in $b,"
+	print "      (Size,0," formula["output", name] ") in $o"
+}
+
+function print_loop(name) {
+	print "    {(LoopTime," quote(name) ",(" formula["looptime", name] ")/$speed),"
+	print "     (Entries," quote(name) "," formula["entries", name] "),"
+	print "     (Trips," quote(name) "," formula["trips", name] ")} subset $b"
+}
+
+END {
+	print "// perforate-passport 1"
+	print generated
+	print "// \"passport.sh refine\" rewrites it, from the figures at its end."
+	print "box " about["name"] " : input.(i), execenv.(e) -> output.(o), expected behavior.(b) ="
+	print "  provided (Size,0,$n) in $i,"
+	print "    // A product of nothing is 1, so a unit may leave these out."
+	print "    (CALReduce,*,(Speed),0,$speed) in $e, (CALReduce,*,(DataParallelism),0,$cores) in $e,"
+	if (about["threaded"] == "yes")
+		print "    let $p := $cores,"
+	else
+		print "    (CALReduce,Count,(WhatIf),0,$if) in $e, let $p := 1+$if*($cores-1),"
+	print "    let $parallel := " decimal(about["fraction"]) ", let $scale := (1-$parallel+$parallel/$p)/$speed"
+	print "  use"
+	print "    {(TimeComplexity," growth "),(ParallelFraction,$parallel)," \
+		"(Fitted,$n," decimal(low) "," decimal(high) ")} subset $b"
+	for (i = 1; i <= loops; i++)
+		print_loop(loop[i])
+	for (i = 1; i <= variants; i++)
+		print_variant(variant[i])
+	print "  end;\n"
+	print "synthesis Commands : configuration.(c) ="
+	if (about["sizes"] == "bytes")
+		print "  (SizeInBytes," about["name"] ") in $c"
+	print "  (Application," about["name"] "," quote(about["application"]) ") in $c;\n"
+	for (i = 1; i <= lines; i++)
+		print "//= " kept[i]
+}

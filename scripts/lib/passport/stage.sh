@@ -1,0 +1,102 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck shell=dash disable=SC2154 source-path=SCRIPTDIR/../../..
+#
+# usage: stage.sh RESULT WORKSPACE APP INPUT run VARIANT PLAN OUTPUT [EXACT_ENDING]
+#        stage.sh RESULT WORKSPACE APP INPUT judge EXACT_OUTPUT OUTPUT
+#
+# One stage of a pipeline on one input, on whichever machine this is.  The file RESULT gets
+# "START_MS ENDING...", or what compare_outputs prints.  It is left empty if this script itself
+# fails, and is missing only if it was stopped from outside.
+
+set -eu
+
+root=$(readlink -f "${0%/*}/../../..")
+. "$root/scripts/lib/common.sh"
+. "$root/scripts/lib/search.sh"
+
+# What a search says as it opens would come again with every run.
+say () {
+	case $1 in
+	resuming* | *": using "*"'s source, in "*) ;;
+	*) printf '%s\n' "$*" >&2 ;;
+	esac
+}
+
+# run_stage VARIANT PLAN OUTPUT [EXACT_ENDING]: OUTPUT.stdout gets what it printed
+run_stage () {
+	local kind=plain knobs='' limits="$NO_LIMITS" scratch result finish seconds
+
+	test "$1" = Exact || kind=variant-$(printf %s "$1" | tr "'" -) knobs=$("$tool" plan read "$2")
+	test -z "${4-}" || limits=$(limits_after "$4")
+	need_build "$kind" "$knobs"
+	result=$(run_program "$kind" 1 "$limits")
+	finish=$(date +%s%3N)
+	scratch=$(sandbox_of "$kind")/scratch
+	if ended_well "$result"
+	then
+		cp "$scratch/stdout" "$3.stdout"
+		cp -R "$(output_in "$scratch")" "$3"
+	else
+		say "$app_name ($1) failed: $(describe_ending "$result"); the log is $(keep_log "$kind")"
+	fi
+	unpack "$result" _ _ seconds _
+	echo "$(calculate %.3f "$finish - 1000 * $seconds") $result"
+}
+
+# extract_from OUTPUT: as if a run had just left it; prints why not
+extract_from () {
+	local box
+
+	box=$(sandbox_of plain)
+	"$tool" remove "$box/scratch"
+	mkdir -p "$box/scratch/tmp"
+	"$tool" mirror "$work/builds/plain" "$box/tree"
+	cp -R "$1" "$box/scratch/output"
+	cp "$1.stdout" "$box/scratch/stdout"
+	extract_numbers plain 1
+}
+
+# judge_outputs EXACT_OUTPUT OUTPUT
+judge_outputs () {
+	local numbers fault
+
+	need_build plain
+	numbers=$(sandbox_of plain)/scratch/numbers
+	fault=$(extract_from "$1")
+	test -z "$fault" || die "cannot judge the exact output of $app_name: $fault"
+	cp "$numbers" "$state/reference"
+	fault=$(extract_from "$2")
+	if test -n "$fault"
+	then
+		printf '%s\n' "bad-output $fault"
+	else
+		compare_outputs plain "$state/reference" "$numbers"
+	fi
+}
+
+result_file=$1
+rm -f "$result_file"
+trap 'test -f "$result_file" || : >"$result_file"' EXIT
+trap 'trap - EXIT; exit 1' HUP INT TERM
+find_programs
+load_application "$3"
+reset_options
+out=$2 jobs=$(default_jobs) input=$4 action=$5
+shift 5
+
+# Programs may go by the ending of a file's name, which an earlier stage's output lacks.
+example=${app_train%%"$newline"*}
+case ${input##*/}/${example##*/} in
+stage-output/*.*)
+	ln -sfn stage-output "$input.${example##*.}"
+	input=$input.${example##*.}
+	;;
+esac
+app_train=$input app_validate=''
+open_search
+case $action in
+run) run_stage "$@" ;;
+judge) judge_outputs "$@" ;;
+esac >"$result_file.partial"
+mv "$result_file.partial" "$result_file"
