@@ -37,7 +37,7 @@ after-setup: setup
 
 else
 
-.PHONY: all demo test fuzz test-kills test-packages test-compilers bench clean help
+.PHONY: all demo test fuzz fuzz-cal test-kills test-packages test-compilers bench clean help
 all: $(BUILD)/perforate.so $(BUILD)/perforate-tool
 
 include libperf/libperf.mk
@@ -62,12 +62,17 @@ test: all
 # The long checks, which "make test" only samples or leaves out.
 FUZZ_SEED = 1
 FUZZ_PROGRAMS = 100
+CAL_TARGET = parser
+CAL_SECONDS = 3600
 KILL_SEED = 1
 KILLS = 50
 COMPILERS = gcc-11 aarch64-linux-gnu-gcc
 
 fuzz: all
 	cd $(BUILD) && "$(CURDIR)"/t/fuzz/run.sh "$$PWD/perforate.so" $(FUZZ_SEED) $(FUZZ_PROGRAMS)
+
+fuzz-cal: all
+	t/fuzz/cal.sh $(BUILD) $(CAL_TARGET) $(CAL_SECONDS)
 
 test-kills: all
 	$(WITH_BUILD) t/kills.sh $(KILL_SEED) $(KILLS)
@@ -95,6 +100,7 @@ make            build $(BUILD)/perforate.so and $(BUILD)/perforate-tool
 make demo       search a small program
 make test       run the tests; T='t0 t2010' picks some
 make fuzz       compare 10,000 generated loops with their originals
+make fuzz-cal   fuzz the reader of passports for an hour; it needs clang
 make test-kills      kill a search 50 times, and resume it
 make test-packages   try the plugin on Debian's source packages
 make test-compilers  try it with each GCC of COMPILERS

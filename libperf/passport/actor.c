@@ -44,7 +44,8 @@ bool cal_act(const struct cal_program *program, const char *name, const struct c
 	frame->finish = value_of(frame, "$$T1", run->finish);
 	frame->result = value_of(frame, "$$Result", run->result);
 
-	const cal_ref before = cal_evaluate_set(frame, cal_read_value(session, "state", run->state));
+	const cal_ref before =
+		cal_evaluate_set(frame, cal_read_value(session, "state", run->state));
 
 	for (size_t i = 0; i < before->count; i++)
 		cal_assert(session, state, (struct cal_fact){before->items[i], actor->place});
@@ -53,7 +54,8 @@ bool cal_act(const struct cal_program *program, const char *name, const struct c
 
 		if (port->is_reference)
 			frame->slots[i] = (struct cal_binding){
-				.value = value_of(frame, port->role->text, reference_for(run, port->role))};
+				.value = value_of(frame, port->role->text,
+						  reference_for(run, port->role))};
 		else if (cal_is_name(port->role, "state"))
 			frame->ports[i] = port->is_right ? next_state : state;
 		else

@@ -111,7 +111,9 @@ cal_ref cal_add(struct cal_session *session, cal_ref a, cal_ref b)
 	for (size_t i = 0, j = 0; i < a_count || j < b_count;) {
 		const struct term x = i < a_count ? term_at(session, a, i) : (struct term){0};
 		const struct term y = j < b_count ? term_at(session, b, j) : (struct term){0};
-		const int order = !x.monomial ? 1 : !y.monomial ? -1 : compare_parts(x.monomial, y.monomial);
+		const int order = !x.monomial	? 1
+				  : !y.monomial ? -1
+						: compare_parts(x.monomial, y.monomial);
 
 		if (order)
 			push_term(session, order < 0 ? x.monomial : y.monomial,
@@ -146,7 +148,8 @@ static cal_ref multiply_by_term(struct cal_session *session, cal_ref value, stru
 
 	for (size_t i = 0; i < term_count(value); i++) {
 		const struct term term = term_at(session, value, i);
-		const cal_ref monomial = multiply_monomials(session, term.monomial, factor.monomial);
+		const cal_ref monomial =
+			multiply_monomials(session, term.monomial, factor.monomial);
 
 		push_term(session, monomial,
 			  calculate(session, mpq_mul, term.coefficient, factor.coefficient));
@@ -164,7 +167,8 @@ cal_ref cal_multiply(struct cal_session *session, cal_ref a, cal_ref b)
 	cal_ref product = cal_integer(session, 0);
 
 	for (size_t i = 0; i < term_count(b); i++)
-		product = cal_add(session, product, multiply_by_term(session, a, term_at(session, b, i)));
+		product = cal_add(session, product,
+				  multiply_by_term(session, a, term_at(session, b, i)));
 	return product;
 }
 

@@ -31,7 +31,8 @@ static struct cal_properties properties_of(struct cal_session *session,
 
 	if (port->count)
 		memcpy(facts, port->facts, port->count * sizeof(*facts));
-	return (struct cal_properties){cal_relation_set(session, port), facts, box->name, box->place};
+	return (struct cal_properties){cal_relation_set(session, port), facts, box->name,
+				       box->place};
 }
 
 static enum box_port port_for(cal_ref role)
@@ -71,7 +72,8 @@ static void report_rejection(struct cal_session *session, const struct cal_passp
 		fprintf(out, "note: the unit %s has %s", unit->name->text,
 			rejection->rival.term ? "" : "nothing like it");
 	} else {
-		put_upstream(out, input, rejection->rival.term ? rejection->rival.origin : input->place);
+		put_upstream(out, input,
+			     rejection->rival.term ? rejection->rival.origin : input->place);
 	}
 	if (rejection->rival.term || !asks_unit)
 		cal_put_brief(out, rejection->rival.term ?: input->set);
@@ -96,7 +98,8 @@ static cal_ref metric_in(struct cal_session *session, struct cal_relation *terms
 }
 
 static void open_ports(struct cal_world *world, struct cal_relation *ports[PORT_COUNT],
-		       cal_ref variant, const struct cal_unit *unit, const struct cal_properties *input)
+		       cal_ref variant, const struct cal_unit *unit,
+		       const struct cal_properties *input)
 {
 	struct cal_session *const session = world->session;
 
@@ -108,12 +111,14 @@ static void open_ports(struct cal_world *world, struct cal_relation *ports[PORT_
 		   (struct cal_fact){CAL_TUPLE_OF(session, "Selected", variant), unit->place});
 	if (world->is_what_if)
 		cal_assert(session, ports[EXECENV],
-			   (struct cal_fact){CAL_COMPOUND(session, CAL_TUPLE, cal_name(session, "WhatIf")), unit->place});
+			   (struct cal_fact){
+				   CAL_COMPOUND(session, CAL_TUPLE, cal_name(session, "WhatIf")),
+				   unit->place});
 }
 
 static void evaluate_box(struct cal_behaviour *result, struct cal_world *world,
-			 const struct cal_passport *box, cal_ref variant, const struct cal_unit *unit,
-			 const struct cal_properties *input)
+			 const struct cal_passport *box, cal_ref variant,
+			 const struct cal_unit *unit, const struct cal_properties *input)
 {
 	struct cal_session *const session = world->session;
 	struct cal_relation *ports[PORT_COUNT];

@@ -19,7 +19,8 @@ static unsigned order_of(int sign)
 /* Whether it holds of a subject that is at POINT, or just to one SIDE of it. */
 static bool holds_near(const struct cal_assumption *assumption, cal_ref point, int side)
 {
-	return assumption->orders & order_of(mpq_cmp(point->number, assumption->limit->number) ?: side);
+	return assumption->orders &
+	       order_of(mpq_cmp(point->number, assumption->limit->number) ?: side);
 }
 
 static bool all_hold_near(const struct cal_cases *cases, cal_ref subject, cal_ref point, int side)
@@ -35,7 +36,8 @@ static bool all_hold_near(const struct cal_cases *cases, cal_ref subject, cal_re
 static bool is_possible(const struct cal_cases *cases, const struct cal_assumption *claim)
 {
 	for (size_t i = 0; i <= cases->count; i++) {
-		const struct cal_assumption *const at = i < cases->count ? &cases->assumptions[i] : claim;
+		const struct cal_assumption *const at =
+			i < cases->count ? &cases->assumptions[i] : claim;
 
 		for (int side = -1; at->subject == claim->subject && side <= 1; side++)
 			if (holds_near(claim, at->limit, side) &&
@@ -73,7 +75,8 @@ bool cal_decide(struct cal_session *session, cal_ref a, unsigned orders, cal_ref
 			 cal_brief(session, difference));
 
 	const struct cal_assumption claim = normalise(session, difference, orders);
-	const struct cal_assumption denial = {claim.subject, claim.limit, CAL_ANY_ORDER & ~claim.orders};
+	const struct cal_assumption denial = {claim.subject, claim.limit,
+					      CAL_ANY_ORDER & ~claim.orders};
 
 	cal_count_work(session, cases->count * cases->count);
 	if (!is_possible(cases, &claim) || !is_possible(cases, &denial))
@@ -85,7 +88,9 @@ bool cal_decide(struct cal_session *session, cal_ref a, unsigned orders, cal_ref
 	for (size_t i = 0; i <= cases->count; i++)
 		foreseen += !cases->denials[i];
 	if (foreseen > CAL_MOST_CASES)
-		cal_fail(session, "this has more than the limit of %d symbolic cases; bind unknowns with --set",
+		cal_fail(session,
+			 "this has more than the limit of %d symbolic cases; bind unknowns with "
+			 "--set",
 			 CAL_MOST_CASES);
 
 	const bool is_denied = cases->denials[cases->count];

@@ -42,7 +42,8 @@ static cal_ref comprehend(struct cal_frame *frame, const struct cal_node *node)
 	const size_t from = frame->session->height;
 	const struct cal_fact matching = frame->matching;
 
-	cal_solve(frame, node->first, &(struct cal_continuation){.body = keep_match, .node = node->first});
+	cal_solve(frame, node->first,
+		  &(struct cal_continuation){.body = keep_match, .node = node->first});
 	frame->matching = matching;
 	return cal_finish(frame->session, CAL_SET, from);
 }
@@ -90,7 +91,8 @@ static cal_ref apply(struct cal_frame *frame, const struct cal_node *node)
 		return cal_subtract(session, cal_integer(session, 0), first);
 	if (node->kind == CAL_POWER)
 		return cal_power(session, first, node->operation);
-	return second ? cal_extreme(session, node->operation, first, second) : cal_log2(session, first);
+	return second ? cal_extreme(session, node->operation, first, second)
+		      : cal_log2(session, first);
 }
 
 cal_ref cal_evaluate(struct cal_frame *frame, const struct cal_node *node)

@@ -10,7 +10,7 @@
 struct cal_rejection {
 	const struct cal_node *guard;
 	size_t progress;
-	cal_ref wanted;	       /* with RIVAL, if a single-valued property is otherwise */
+	cal_ref wanted; /* with RIVAL, if a single-valued property is otherwise */
 	struct cal_fact rival;
 };
 
@@ -39,7 +39,8 @@ struct cal_continuation {
 	bool is_solved;
 };
 
-void cal_solve(struct cal_frame *frame, const struct cal_node *guards, struct cal_continuation *then);
+void cal_solve(struct cal_frame *frame, const struct cal_node *guards,
+	       struct cal_continuation *then);
 
 /* Of a subset test or a comparison; or of an "in" that binds nothing. */
 bool cal_holds(struct cal_frame *frame, const struct cal_node *condition);

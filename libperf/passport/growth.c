@@ -5,7 +5,8 @@
 
 #define DIGITS 6
 
-/* A faster growth must do better than rounding explains. */
+/* Among four noisy times, n^3 is often the best fit by a hair, and then predicts nonsense. */
+#define TELLING_GAIN 2
 #define ROUNDING 1e-9
 
 /* Of the normal equations. */
@@ -38,7 +39,9 @@ static void consider(struct cal_growth *best, struct cal_growth fit, const struc
 		return;
 	for (size_t i = 0; i < count; i++)
 		fit.error += weight_of(&points[i], least) *
-			     pow(fit.constant + fit.slope * grown(fit.order, points[i].size) - points[i].figure, 2);
+			     pow(fit.constant + fit.slope * grown(fit.order, points[i].size) -
+					 points[i].figure,
+				 2);
 	fit.error = sqrt(fit.error / (double)count);
 	if (fit.error < best->error - ROUNDING)
 		*best = fit;
@@ -58,7 +61,8 @@ struct cal_growth cal_fit_growth(const struct cal_point *points, size_t count)
 		struct sums sum = {0};
 
 		for (size_t i = 0; i < count; i++) {
-			const double weight = weight_of(&points[i], least), f = grown(order, points[i].size);
+			const double weight = weight_of(&points[i], least),
+				     f = grown(order, points[i].size);
 
 			sum.ones += weight;
 			sum.fs += weight * f;
@@ -74,9 +78,12 @@ struct cal_growth cal_fit_growth(const struct cal_point *points, size_t count)
 			{order, 0, sum.products / sum.squares, 0},
 			{order, (sum.figures - slope * sum.fs) / sum.ones, slope, 0},
 		};
+		struct cal_growth own = {.error = INFINITY};
 
 		for (size_t i = 0; i < sizeof(fits) / sizeof(*fits); i++)
-			consider(&best, fits[i], points, count, least);
+			consider(&own, fits[i], points, count, least);
+		if (TELLING_GAIN * own.error < best.error - ROUNDING)
+			best = own;
 	}
 	return best;
 }
@@ -87,7 +94,8 @@ static void put_coefficient(FILE *out, double number)
 	const double decimals = number > 0 ? DIGITS - 1 - floor(log10(number)) : 0;
 	const double unit = pow(10, fmax(0, -decimals));
 
-	fprintf(out, "%.*f", (int)fmax(0, decimals), decimals < 0 ? round(number / unit) * unit : number);
+	fprintf(out, "%.*f", (int)fmax(0, decimals),
+		decimals < 0 ? round(number / unit) * unit : number);
 }
 
 void cal_put_growth(FILE *out, const struct cal_growth *growth)

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Fits a + b*f(n) to measurements, with no negative coefficient, by least relative squared error. */
+/*
+ * Fits a + b*f(n) to measurements, with no negative coefficient, by least relative squared error.
+ * A faster f must at least halve that error's root.
+ */
 #ifndef PERFORATE_PASSPORT_GROWTH_H
 #define PERFORATE_PASSPORT_GROWTH_H
 

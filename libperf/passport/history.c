@@ -38,8 +38,8 @@ static bool is_observed(struct cal_world *world, const char *label, cal_ref firs
 			cal_ref third)
 {
 	const cal_ref keys[CAL_INDEXED_POSITIONS] = {first, second, third};
-	struct cal_scan scan =
-		cal_start_scan(world->session, world->observations, cal_name(world->session, label), keys);
+	struct cal_scan scan = cal_start_scan(world->session, world->observations,
+					      cal_name(world->session, label), keys);
 
 	for (struct cal_fact fact; cal_next_fact(&scan, &fact); cal_count_attempt(world->session))
 		if (fact.term->count > 3 && fact.term->items[1] == first &&
@@ -72,8 +72,9 @@ cal_ref cal_combination(const struct cal_network *network, const struct cal_sett
 
 	for (size_t i = 0; i < network->stage_count; i++)
 		if (settings[i].offer->perforations)
-			cal_push(session, CAL_TUPLE_OF(session, "Build", network->stages[i].box->name,
-						       settings[i].offer->variant));
+			cal_push(session,
+				 CAL_TUPLE_OF(session, "Build", network->stages[i].box->name,
+					      settings[i].offer->variant));
 
 	const cal_ref builds = cal_finish(session, CAL_SET, from);
 
@@ -82,7 +83,8 @@ cal_ref cal_combination(const struct cal_network *network, const struct cal_sett
 
 bool cal_is_excluded(struct cal_world *world, cal_ref combination, cal_ref bound)
 {
-	struct cal_query losses = cal_query(world->session, world->observations, "Measured", 3, combination);
+	struct cal_query losses =
+		cal_query(world->session, world->observations, "Measured", 3, combination);
 
 	for (struct cal_fact fact; cal_next_answer(&losses, &fact);)
 		if (fact.term->items[3]->kind != CAL_NUMBER ||
@@ -94,7 +96,8 @@ bool cal_is_excluded(struct cal_world *world, cal_ref combination, cal_ref bound
 bool cal_is_verified(const struct cal_network *network, cal_ref combination)
 {
 	for (size_t i = 0; i < network->input_count; i++)
-		if (!is_observed(network->world, "Measured", combination, network->inputs[i].id, NULL))
+		if (!is_observed(network->world, "Measured", combination, network->inputs[i].id,
+				 NULL))
 			return false;
 	return true;
 }
@@ -106,15 +109,18 @@ static struct group *group_for(struct cal_world *world, cal_ref component, cal_r
 	struct cal_session *const session = world->session;
 	const bool is_build = cal_is_tuple(component, "Build", 2);
 	const struct group wanted = {
-		.box = cal_find_passport(world->program, CAL_BOX, is_build ? component->items[1] : component),
+		.box = cal_find_passport(world->program, CAL_BOX,
+					 is_build ? component->items[1] : component),
 		.variant = is_build ? component->items[2] : cal_name(session, "Exact"),
 		.unit = cal_find_unit(world, location),
 	};
 
-	if (!wanted.box || wanted.box->kind != CAL_BOX || !wanted.unit || wanted.variant->kind != CAL_NAME)
+	if (!wanted.box || wanted.box->kind != CAL_BOX || !wanted.unit ||
+	    wanted.variant->kind != CAL_NAME)
 		return NULL;
 
-	void **const note = cal_note(session, "a group", wanted.box->name, wanted.variant, location);
+	void **const note =
+		cal_note(session, "a group", wanted.box->name, wanted.variant, location);
 
 	if (!*note) {
 		struct group *const group = cal_allocate(session, 1, sizeof(*group));
@@ -130,9 +136,11 @@ static struct group *group_for(struct cal_world *world, cal_ref component, cal_r
 static cal_ref predicted_time(struct cal_world *world, const struct group *group,
 			      const struct cal_unit *unit, const struct cal_properties *input)
 {
-	const struct cal_behaviour *const does = cal_behave(world, group->box, group->variant, unit, input, NULL);
+	const struct cal_behaviour *const does =
+		cal_behave(world, group->box, group->variant, unit, input, NULL);
 
-	return !does->conflict && does->time && does->time->kind == CAL_NUMBER && mpq_sgn(does->time->number)
+	return !does->conflict && does->time && does->time->kind == CAL_NUMBER &&
+			       mpq_sgn(does->time->number)
 		       ? does->time
 		       : NULL;
 }
@@ -151,7 +159,8 @@ static void put_point(FILE *out, struct cal_world *world, const struct group *gr
 	for (size_t i = 0; plain && i < input->set->count; i++) {
 		const cal_ref term = input->set->items[i];
 
-		if (!cal_is_tuple(term, "Size", 2) || term->items[1] != cal_integer(world->session, 0) ||
+		if (!cal_is_tuple(term, "Size", 2) ||
+		    term->items[1] != cal_integer(world->session, 0) ||
 		    term->items[2]->kind != CAL_NUMBER)
 			continue;
 		put_group_name(out, "point", group);
@@ -160,7 +169,8 @@ static void put_point(FILE *out, struct cal_world *world, const struct group *gr
 	}
 }
 
-static void add_run(FILE *out, struct cal_world *world, struct group *group, const struct cal_fact *done)
+static void add_run(FILE *out, struct cal_world *world, struct group *group,
+		    const struct cal_fact *done)
 {
 	struct cal_session *const session = world->session;
 	const cal_ref *const items = done->term->items;
@@ -169,7 +179,8 @@ static void add_run(FILE *out, struct cal_world *world, struct group *group, con
 	if (!data || data->items[2]->kind != CAL_SET)
 		return;
 
-	const struct cal_properties input = cal_given_properties(session, data->items[2], done->origin);
+	const struct cal_properties input =
+		cal_given_properties(session, data->items[2], done->origin);
 	const cal_ref predicted = predicted_time(world, group, group->unit, &input);
 
 	session->place = done->origin;
@@ -211,22 +222,26 @@ static void put_group(FILE *out, struct cal_session *session, const struct group
 
 	put_group_name(out, "group", group);
 	fprintf(out, "\t%zu\t%.6g\t%s\t%s\t%s\n", group->count, mpq_get_d(median),
-		group->count < LEAST_RUNS ? "few" : is_stale ? "stale" : "fresh",
+		group->count < LEAST_RUNS ? "few"
+		: is_stale		  ? "stale"
+					  : "fresh",
 		group->box->place.file, group->unit->place.file ?: "-");
 }
 
 static void put_withdrawals(FILE *out, struct cal_world *world)
 {
-	struct cal_query failures = cal_query(world->session, world->observations, "Failed", 5, NULL);
+	struct cal_query failures =
+		cal_query(world->session, world->observations, "Failed", 5, NULL);
 
 	for (struct cal_fact fact; cal_next_answer(&failures, &fact);) {
 		const cal_ref build = fact.term->items[COMPONENT];
 		void **const is_judged = cal_note(world->session, "is judged", build);
 
-		if (!*is_judged && cal_is_tuple(build, "Build", 2) && build->items[1]->kind == CAL_NAME &&
-		    build->items[2]->kind == CAL_NAME &&
+		if (!*is_judged && cal_is_tuple(build, "Build", 2) &&
+		    build->items[1]->kind == CAL_NAME && build->items[2]->kind == CAL_NAME &&
 		    cal_is_withdrawn(world, build->items[1], build->items[2]))
-			fprintf(out, "withdrawn\t%s\t%s\n", build->items[1]->text, build->items[2]->text);
+			fprintf(out, "withdrawn\t%s\t%s\n", build->items[1]->text,
+				build->items[2]->text);
 		*is_judged = world;
 	}
 }
@@ -238,9 +253,10 @@ void cal_report_staleness(struct cal_world *world, FILE *out)
 	const struct cal_mark start = session->now;
 	struct group *groups = NULL, **end = &groups;
 
-	for (struct cal_fact fact; cal_next_answer(&runs, &fact); cal_release_relations(session, &start)) {
-		struct group *const group =
-			group_for(world, fact.term->items[COMPONENT], fact.term->items[LOCATION], &end);
+	for (struct cal_fact fact; cal_next_answer(&runs, &fact);
+	     cal_release_relations(session, &start)) {
+		struct group *const group = group_for(world, fact.term->items[COMPONENT],
+						      fact.term->items[LOCATION], &end);
 
 		if (group)
 			add_run(out, world, group, &fact);

@@ -42,7 +42,8 @@ static bool match(struct cal_frame *frame, const struct cal_node *pattern, cal_r
 
 	size_t count = 1;
 
-	for (const struct cal_node *part = pattern->first; part && count <= value->count; part = part->next)
+	for (const struct cal_node *part = pattern->first; part && count <= value->count;
+	     part = part->next)
 		count++;
 	if (count != value->count)
 		return false;
@@ -68,8 +69,9 @@ static struct candidates find_candidates(struct cal_frame *frame, const struct c
 					 cal_ref label, const cal_ref *keys)
 {
 	if (set->kind == CAL_PORT_VARIABLE)
-		return (struct candidates){
-			.scan = cal_start_scan(frame->session, frame->ports[set->slot], label, keys)};
+		return (struct candidates){.scan = cal_start_scan(frame->session,
+								  frame->ports[set->slot], label,
+								  keys)};
 
 	const struct cal_fact *const source =
 		set->kind == CAL_VARIABLE ? &frame->slots[set->slot].source : NULL;
@@ -86,14 +88,15 @@ static struct candidates candidates_for(struct cal_frame *frame, const struct ca
 
 	if (pattern->kind == CAL_TUPLE_FORM) {
 		label = pattern->value;
-		for (const struct cal_node *part = pattern->first; part && at < CAL_INDEXED_POSITIONS;
-		     part = part->next)
+		for (const struct cal_node *part = pattern->first;
+		     part && at < CAL_INDEXED_POSITIONS; part = part->next)
 			keys[at++] = is_key(guard, part) ? cal_evaluate(frame, part) : NULL;
 	} else if (!pattern->binds) {
 		const cal_ref term = cal_evaluate(frame, pattern);
 
 		if (term->kind != CAL_TUPLE)
-			cal_fail_at(frame->session, pattern->place, "type mismatch: %s is not a tuple",
+			cal_fail_at(frame->session, pattern->place,
+				    "type mismatch: %s is not a tuple",
 				    cal_brief(frame->session, term));
 		label = term->items[0];
 		for (; at < CAL_INDEXED_POSITIONS && at + 1 < term->count; at++)
@@ -102,7 +105,8 @@ static struct candidates candidates_for(struct cal_frame *frame, const struct ca
 	return find_candidates(frame, guard->second, label, keys);
 }
 
-static bool next_candidate(struct cal_session *session, struct candidates *from, struct cal_fact *fact)
+static bool next_candidate(struct cal_session *session, struct candidates *from,
+			   struct cal_fact *fact)
 {
 	if (from->set ? from->next == from->set->count : !cal_next_fact(&from->scan, fact))
 		return false;
@@ -118,9 +122,10 @@ static size_t position_to_reduce(struct cal_frame *frame, const struct cal_node 
 
 	if (value->kind != CAL_NUMBER || mpz_cmp_ui(mpq_denref(value->number), 1) ||
 	    !mpz_fits_uint_p(mpq_numref(value->number)))
-		cal_fail_at(frame->session, position->place,
-			    "type mismatch: the position to reduce, %s, is not a whole number from 0",
-			    cal_brief(frame->session, value));
+		cal_fail_at(
+			frame->session, position->place,
+			"type mismatch: the position to reduce, %s, is not a whole number from 0",
+			cal_brief(frame->session, value));
 	return mpz_get_ui(mpq_numref(value->number));
 }
 
@@ -151,8 +156,8 @@ static bool reduce(struct cal_frame *frame, const struct cal_node *guard)
 			continue;
 		count++;
 		if (!counts && position + 1 >= fact.term->count)
-			cal_fail(session, "%s has no position %zu to reduce", cal_brief(session, fact.term),
-				 position);
+			cal_fail(session, "%s has no position %zu to reduce",
+				 cal_brief(session, fact.term), position);
 		if (!counts)
 			result = reduce_with(session, reducer->operation, result,
 					     fact.term->items[position + 1]);
@@ -165,7 +170,8 @@ static bool reduce(struct cal_frame *frame, const struct cal_node *guard)
 
 static bool has_equal(struct cal_session *session, struct candidates *from, cal_ref term)
 {
-	if (from->set && (cal_set_has(from->set, term) || !(from->set->is_symbolic || term->is_symbolic)))
+	if (from->set &&
+	    (cal_set_has(from->set, term) || !(from->set->is_symbolic || term->is_symbolic)))
 		return cal_set_has(from->set, term);
 	for (struct cal_fact fact; next_candidate(session, from, &fact);)
 		if (are_equal(session, term, fact.term))
@@ -175,7 +181,8 @@ static bool has_equal(struct cal_session *session, struct candidates *from, cal_
 
 static bool is_subset(struct cal_frame *frame, cal_ref part, const struct cal_node *whole)
 {
-	const cal_ref set = whole->kind == CAL_PORT_VARIABLE ? NULL : cal_evaluate_set(frame, whole);
+	const cal_ref set =
+		whole->kind == CAL_PORT_VARIABLE ? NULL : cal_evaluate_set(frame, whole);
 
 	for (size_t i = 0; i < part->count; i++) {
 		const cal_ref term = part->items[i];
@@ -199,7 +206,8 @@ bool cal_holds(struct cal_frame *frame, const struct cal_node *condition)
 	struct cal_session *const session = frame->session;
 
 	if (condition->kind == CAL_SUBSET)
-		return is_subset(frame, cal_evaluate_set(frame, condition->first), condition->second);
+		return is_subset(frame, cal_evaluate_set(frame, condition->first),
+				 condition->second);
 
 	const cal_ref left = cal_evaluate(frame, condition->first);
 
@@ -266,18 +274,21 @@ static void solve_from(struct cal_frame *frame, const struct cal_node *guard, si
 		return;
 	}
 	if (guard->kind == CAL_LET)
-		frame->slots[guard->first->slot] = (struct cal_binding){.value = cal_evaluate(frame, guard->second)};
+		frame->slots[guard->first->slot] =
+			(struct cal_binding){.value = cal_evaluate(frame, guard->second)};
 	else if (guard->kind == CAL_IN)
 		holds = solve_pattern(frame, guard, progress, then);
 	else
-		holds = guard->kind == CAL_REDUCTION ? reduce(frame, guard) : cal_holds(frame, guard);
+		holds = guard->kind == CAL_REDUCTION ? reduce(frame, guard)
+						     : cal_holds(frame, guard);
 	if (!holds)
 		note_failure(frame, guard, progress, then->rejection);
 	else if (guard->kind != CAL_IN)
 		solve_from(frame, guard->next, progress + 1, then);
 }
 
-void cal_solve(struct cal_frame *frame, const struct cal_node *guards, struct cal_continuation *then)
+void cal_solve(struct cal_frame *frame, const struct cal_node *guards,
+	       struct cal_continuation *then)
 {
 	solve_from(frame, guards, 0, then);
 }

@@ -21,8 +21,9 @@ static struct cal_part *expand(struct cal_network *network, const struct cal_nod
 {
 	struct cal_session *const session = network->world->session;
 	const struct cal_passport *const named =
-		node->kind == CAL_REFERENCE ? cal_find_passport(network->world->program, CAL_BOX, node->value)
-					    : NULL;
+		node->kind == CAL_REFERENCE
+			? cal_find_passport(network->world->program, CAL_BOX, node->value)
+			: NULL;
 
 	if (named && named->kind == CAL_NET)
 		return expand(network, named->body);
@@ -48,8 +49,8 @@ static struct cal_part *expand(struct cal_network *network, const struct cal_nod
 static void read_workload(struct cal_network *network)
 {
 	struct cal_session *const session = network->world->session;
-	struct cal_scan scan =
-		cal_start_scan(session, network->world->observations, cal_name(session, "Input"), NULL);
+	struct cal_scan scan = cal_start_scan(session, network->world->observations,
+					      cal_name(session, "Input"), NULL);
 	cal_ref total = cal_integer(session, 0);
 
 	network->inputs = cal_allocate(session, scan.left[1], sizeof(*network->inputs));
@@ -57,9 +58,12 @@ static void read_workload(struct cal_network *network)
 		const cal_ref *const items = fact.term->items;
 
 		session->place = fact.origin;
-		if (fact.term->count != 4 || !cal_is_numeric(items[2]) || items[3]->kind != CAL_SET ||
+		if (fact.term->count != 4 || !cal_is_numeric(items[2]) ||
+		    items[3]->kind != CAL_SET ||
 		    mpq_sgn(cal_leading_coefficient(items[2])->number) < 0)
-			cal_fail(session, "%s is not (Input,id,weight,{properties}), with a weight of 0 or more",
+			cal_fail(session,
+				 "%s is not (Input,id,weight,{properties}), with a weight of 0 or "
+				 "more",
 				 cal_brief(session, fact.term));
 		network->inputs[network->input_count++] = (struct cal_input){
 			items[1], items[2], cal_given_properties(session, items[3], fact.origin)};
@@ -67,7 +71,8 @@ static void read_workload(struct cal_network *network)
 	}
 	if (network->input_count && total == cal_integer(session, 0))
 		cal_fail(session, "the weights of the inputs sum to 0");
-	for (struct cal_input *input = network->inputs; input < network->inputs + network->input_count; input++)
+	for (struct cal_input *input = network->inputs;
+	     input < network->inputs + network->input_count; input++)
 		input->weight = input->weight == total ? cal_integer(session, 1)
 						       : cal_divide(session, input->weight, total);
 }
@@ -79,7 +84,8 @@ struct cal_network *cal_make_network(struct cal_world *world, const struct cal_p
 	network->world = world;
 	network->net = net;
 	expand(network, net->body);
-	network->stages = cal_allocate(world->session, network->stage_count, sizeof(*network->stages));
+	network->stages =
+		cal_allocate(world->session, network->stage_count, sizeof(*network->stages));
 	network->stage_count = 0;
 	network->root = expand(network, net->body);
 	read_workload(network);
@@ -93,8 +99,9 @@ static const struct cal_behaviour *ask_stage(struct flow *flow, size_t stage,
 
 	if (stage > flow->last_asked)
 		flow->last_asked = stage;
-	return cal_behave(flow->network->world, flow->network->stages[stage].box, setting->offer->variant,
-			  setting->unit, item, &flow->prediction->has_new_behaviour);
+	return cal_behave(flow->network->world, flow->network->stages[stage].box,
+			  setting->offer->variant, setting->unit, item,
+			  &flow->prediction->has_new_behaviour);
 }
 
 /*
@@ -112,7 +119,8 @@ static const struct cal_behaviour *find_way(struct flow *flow, const struct cal_
 		return ask_stage(flow, part->stage, item);
 	if (part->kind == CAL_CHAIN)
 		return find_way(flow, part->first, item, &ignored);
-	for (const struct cal_part *one = part->first; one && !(best && best->accepts); one = one->next) {
+	for (const struct cal_part *one = part->first; one && !(best && best->accepts);
+	     one = one->next) {
 		const struct cal_behaviour *const does = find_way(flow, one, item, &ignored);
 
 		if (!best || does->accepts || does->progress > best->progress) {
@@ -138,9 +146,11 @@ static const struct cal_properties *pass_through(struct flow *flow, const struct
 	if (part->kind == CAL_CHAIN)
 		return item;
 
-	struct cal_visit *const visit = cal_allocate(flow->network->world->session, 1, sizeof(*visit));
+	struct cal_visit *const visit =
+		cal_allocate(flow->network->world->session, 1, sizeof(*visit));
 
-	*visit = (struct cal_visit){part->stage, flow->input, item, ask_stage(flow, part->stage, item), NULL};
+	*visit = (struct cal_visit){part->stage, flow->input, item,
+				    ask_stage(flow, part->stage, item), NULL};
 	*flow->end = visit;
 	flow->end = &visit->next;
 	flow->prediction->conflict = visit->behaviour->conflict;
@@ -166,7 +176,8 @@ static void find_busiest(const struct cal_world *world, struct cal_prediction *p
 			most = loads[i];
 			prediction->busiest = &world->units[i];
 		}
-		prediction->period = cal_extreme(session, CAL_MAX, prediction->period ?: loads[i], loads[i]);
+		prediction->period =
+			cal_extreme(session, CAL_MAX, prediction->period ?: loads[i], loads[i]);
 	}
 	if (prediction->period && prediction->period != cal_integer(session, 0))
 		prediction->metrics[CAL_THROUGHPUT] =
@@ -188,12 +199,15 @@ static void add_up(const struct cal_world *world, const struct cal_setting *sett
 		cal_ref *const load = &loads[settings[visit->stage].unit - world->units];
 
 		*load = add_weighted(session, *load ?: zero, weight, does->time);
-		metrics[CAL_LATENCY] = add_weighted(session, metrics[CAL_LATENCY], weight, does->time);
-		metrics[CAL_COMPLEXITY] = add_weighted(session, metrics[CAL_COMPLEXITY], weight, does->complexity);
+		metrics[CAL_LATENCY] =
+			add_weighted(session, metrics[CAL_LATENCY], weight, does->time);
+		metrics[CAL_COMPLEXITY] =
+			add_weighted(session, metrics[CAL_COMPLEXITY], weight, does->complexity);
 		path_loss = cal_add(session, path_loss, does->loss);
 		if (visit->next && visit->next->input == visit->input)
 			continue;
-		metrics[CAL_LOSS] = cal_extreme(session, CAL_MAX, metrics[CAL_LOSS] ?: path_loss, path_loss);
+		metrics[CAL_LOSS] =
+			cal_extreme(session, CAL_MAX, metrics[CAL_LOSS] ?: path_loss, path_loss);
 		path_loss = zero;
 	}
 	if (metrics[CAL_LATENCY])
@@ -228,8 +242,9 @@ static void assert_results(struct cal_network *network, const struct cal_setting
 	for (enum cal_metric metric = 0; metric < CAL_METRIC_COUNT; metric++) {
 		if (!prediction->metrics[metric] == !unknown)
 			continue;
-		fact.term = CAL_TUPLE_OF(session, "Predicted", cal_name(session, metric_names[metric]),
-					 unknown ?: prediction->metrics[metric]);
+		fact.term =
+			CAL_TUPLE_OF(session, "Predicted", cal_name(session, metric_names[metric]),
+				     unknown ?: prediction->metrics[metric]);
 		cal_assert(session, observations, fact);
 	}
 	for (const struct cal_visit *visit = prediction->visits; visit; visit = visit->next) {
@@ -238,8 +253,8 @@ static void assert_results(struct cal_network *network, const struct cal_setting
 		if (!visit->behaviour->time == !unknown)
 			continue;
 		fact.term = CAL_TUPLE_OF(session, "Stage", network->stages[visit->stage].box->name,
-					 setting->offer->variant, setting->unit->name, visit->input->id,
-					 unknown ?: visit->behaviour->time);
+					 setting->offer->variant, setting->unit->name,
+					 visit->input->id, unknown ?: visit->behaviour->time);
 		cal_assert(session, observations, fact);
 	}
 }

@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* What a box offers may depend on its input and its unit, so each is shown all that can reach it. */
+/* What a box offers may depend on its input and its unit, so each is shown all that can reach it.
+ */
 #include "passport/network.h"
 
 #include "passport/print.h"
 
-/* Beyond the workload's own, so many different items at a stage are enough to ask for its offers. */
+/* Beyond the workload's own, so many different items at a stage are enough to ask for its offers.
+ */
 #define MOST_EXTRA_ITEMS 256
 
 struct item {
@@ -17,7 +19,8 @@ struct items {
 	size_t count;
 };
 
-static void add_offer(struct cal_session *session, struct cal_stage *stage, const struct cal_fact *fact)
+static void add_offer(struct cal_session *session, struct cal_stage *stage,
+		      const struct cal_fact *fact)
 {
 	const cal_ref *const items = fact->term->items;
 	struct cal_offer **end = &stage->offers;
@@ -37,7 +40,8 @@ static void add_item(struct cal_network *network, struct items *items, long list
 		     const struct cal_properties *properties)
 {
 	struct cal_session *const session = network->world->session;
-	void **const is_listed = cal_note(session, "an item", cal_integer(session, list), properties->set);
+	void **const is_listed =
+		cal_note(session, "an item", cal_integer(session, list), properties->set);
 
 	if (*is_listed || items->count >= network->input_count + MOST_EXTRA_ITEMS)
 		return;
@@ -49,7 +53,8 @@ static void add_item(struct cal_network *network, struct items *items, long list
 	items->count++;
 }
 
-static struct items explore_box(struct cal_network *network, size_t index, struct items inputs, long list)
+static struct items explore_box(struct cal_network *network, size_t index, struct items inputs,
+				long list)
 {
 	struct cal_world *const world = network->world;
 	struct cal_stage *const stage = &network->stages[index];
@@ -59,17 +64,22 @@ static struct items explore_box(struct cal_network *network, size_t index, struc
 		for (const struct item *item = inputs.first; item; item = item->next) {
 			for (size_t unit = 0; unit < world->unit_count; unit++) {
 				const struct cal_mark start = world->session->now;
-				const struct cal_behaviour *const does = cal_behave(
-					world, stage->box, offer->variant, &world->units[unit], item->properties, NULL);
+				const struct cal_behaviour *const does =
+					cal_behave(world, stage->box, offer->variant,
+						   &world->units[unit], item->properties, NULL);
 
-				/* Each of these is an evaluation of its own, as far as limits go. */
+				/* Each of these is an evaluation of its own, as far as limits go.
+				 */
 				cal_release_relations(world->session, &start);
 				if (does->conflict)
 					continue;
 				add_item(network, &outputs, list, &does->output);
-				for (size_t i = 0; offer == stage->offers && i < does->terms.set->count; i++)
-					if (cal_is_name(does->terms.facts[i].term->items[0], "Offer"))
-						add_offer(world->session, stage, &does->terms.facts[i]);
+				for (size_t i = 0;
+				     offer == stage->offers && i < does->terms.set->count; i++)
+					if (cal_is_name(does->terms.facts[i].term->items[0],
+							"Offer"))
+						add_offer(world->session, stage,
+							  &does->terms.facts[i]);
 			}
 		}
 	}
@@ -89,7 +99,8 @@ static struct items explore(struct cal_network *network, const struct cal_part *
 		if (part->kind == CAL_CHAIN)
 			outputs = items = explore(network, inner, items, lists);
 		else
-			for (struct item *item = explore(network, inner, items, lists).first; item; item = item->next)
+			for (struct item *item = explore(network, inner, items, lists).first; item;
+			     item = item->next)
 				add_item(network, &outputs, list, item->properties);
 	return outputs;
 }
@@ -103,4 +114,3 @@ void cal_collect_offers(struct cal_network *network)
 		add_item(network, &inputs, lists, &network->inputs[i].properties);
 	explore(network, network->root, inputs, &lists);
 }
-

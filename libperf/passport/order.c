@@ -93,7 +93,8 @@ static void note_read(struct graph *graph, const struct cal_node *set, cal_ref l
 		const cal_ref role = graph->passport->ports[set->slot].role;
 
 		add_edge(graph, graph->current,
-			 label ? label_vertex(graph, role, label) : whole_role(graph, role), strict);
+			 label ? label_vertex(graph, role, label) : whole_role(graph, role),
+			 strict);
 	} else {
 		note_value(graph, set);
 	}
@@ -109,7 +110,8 @@ static void note_subset_test(struct graph *graph, const struct cal_node *test)
 			note_read(graph, test->second, tuple->value, test);
 }
 
-static void note_test(struct graph *graph, const struct cal_node *test, const struct cal_node *strict)
+static void note_test(struct graph *graph, const struct cal_node *test,
+		      const struct cal_node *strict)
 {
 	note_value(graph, test->first);
 	if (test->kind == CAL_IN)
@@ -150,7 +152,8 @@ static void note_written_set(struct graph *graph, cal_ref role, const struct cal
 		for (const struct cal_node *part = set->first; part; part = part->next)
 			note_written_set(graph, role, part);
 	else
-		note_write(graph, role, set->kind == CAL_COMPREHENSION ? set->first->first->value : NULL);
+		note_write(graph, role,
+			   set->kind == CAL_COMPREHENSION ? set->first->first->value : NULL);
 }
 
 static void note_assertion(struct graph *graph, const struct cal_node *assertion)
@@ -183,7 +186,8 @@ static void add_network(struct graph *graph, const struct cal_passport *net)
 	const cal_ref role = cal_name(session, "observation");
 
 	graph->network = graph->current = new_vertex(graph);
-	add_edge(graph, graph->network, label_vertex(graph, role, cal_name(session, "Input")), net->body);
+	add_edge(graph, graph->network, label_vertex(graph, role, cal_name(session, "Input")),
+		 net->body);
 	note_write(graph, role, cal_name(session, "Predicted"));
 	note_write(graph, role, cal_name(session, "Stage"));
 }
@@ -208,7 +212,8 @@ static size_t check_component(const struct graph *graph, struct vertex *root)
 
 	for (struct vertex *member = graph->stack; member != root->below; member = member->below)
 		member->root = root;
-	for (const struct vertex *member = graph->stack; member != root->below; member = member->below) {
+	for (const struct vertex *member = graph->stack; member != root->below;
+	     member = member->below) {
 		count += member->step.statement != NULL;
 		root->follows_network |= member == graph->network;
 		for (const struct edge *edge = member->edges; edge; edge = edge->next) {
@@ -229,7 +234,8 @@ static void close_component(struct graph *graph, struct vertex *root)
 
 		group->steps = cal_allocate(graph->session, count, sizeof(*group->steps));
 		group->repeats = graph->stack != root;
-		for (const struct vertex *member = graph->stack; member != root->below; member = member->below)
+		for (const struct vertex *member = graph->stack; member != root->below;
+		     member = member->below)
 			if (member->step.statement)
 				group->steps[group->count++] = member->step;
 		*graph->ends[root->follows_network] = group;
@@ -277,7 +283,8 @@ struct cal_schedule cal_order_statements(const struct cal_program *program,
 	graph.ends[true] = &graph.schedule.dependent;
 	if (net)
 		add_network(&graph, net);
-	for (graph.passport = program->first; graph.passport; graph.passport = graph.passport->next) {
+	for (graph.passport = program->first; graph.passport;
+	     graph.passport = graph.passport->next) {
 		if (graph.passport->kind != CAL_SYNTHESIS)
 			continue;
 		for (const struct cal_node *statement = graph.passport->body; statement;

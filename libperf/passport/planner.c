@@ -61,11 +61,14 @@ static struct score discard(struct search *search, struct score score, enum stan
 	return score;
 }
 
-static struct score note_conflict(struct search *search, const struct cal_conflict *conflict, uint64_t count)
+static struct score note_conflict(struct search *search, const struct cal_conflict *conflict,
+				  uint64_t count)
 {
 	search->must_keep |= !search->plan.first_conflict;
 	search->plan.first_conflict = search->plan.first_conflict ?: conflict;
-	count_reason(search, cal_name(search->network->world->session, cal_conflict_names[conflict->kind]), count);
+	count_reason(search,
+		     cal_name(search->network->world->session, cal_conflict_names[conflict->kind]),
+		     count);
 	return (struct score){.standing = CONFLICTS};
 }
 
@@ -78,9 +81,12 @@ static void need_numbers(struct search *search, const struct score *score)
 		const cal_ref figure = score->figures[i];
 
 		if (figure && !cal_is_numeric(figure))
-			cal_fail(session, "type mismatch: the Objective %s is not a number", cal_brief(session, figure));
+			cal_fail(session, "type mismatch: the Objective %s is not a number",
+				 cal_brief(session, figure));
 		if (figure && search->bound && figure->kind != CAL_NUMBER)
-			cal_fail(session, "planning needs bound sizes, and meets %s; bind its unknowns with --set",
+			cal_fail(session,
+				 "planning needs bound sizes, and meets %s; bind its unknowns with "
+				 "--set",
 				 cal_brief(session, figure));
 	}
 }
@@ -90,8 +96,11 @@ static struct score judge(struct search *search, const struct cal_prediction *pr
 	struct cal_world *const world = search->network->world;
 	struct cal_session *const session = world->session;
 	struct cal_relation *observations = world->observations;
-	const cal_ref latency = prediction->metrics[CAL_LATENCY], loss = prediction->metrics[CAL_LOSS];
-	struct score score = {SURVIVES, {search->goal == CAL_MOST_THROUGHPUT ? prediction->period : latency, loss, latency}};
+	const cal_ref latency = prediction->metrics[CAL_LATENCY],
+		      loss = prediction->metrics[CAL_LOSS];
+	struct score score = {SURVIVES,
+			      {search->goal == CAL_MOST_THROUGHPUT ? prediction->period : latency,
+			       loss, latency}};
 
 	if (world->schedule.dependent) {
 		cal_publish(search->network, search->settings, prediction);
@@ -106,7 +115,8 @@ static struct score judge(struct search *search, const struct cal_prediction *pr
 	}
 	need_numbers(search, &score);
 
-	struct cal_scan rejects = cal_start_scan(session, observations, cal_name(session, "Reject"), NULL);
+	struct cal_scan rejects =
+		cal_start_scan(session, observations, cal_name(session, "Reject"), NULL);
 
 	if (search->bound && mpq_cmp(loss->number, search->bound->number) > 0)
 		return discard(search, score, DISCARDED, "over the loss bound");
@@ -116,11 +126,13 @@ static struct score judge(struct search *search, const struct cal_prediction *pr
 		return score;
 	if (!score.figures[0] && search->goal != CAL_ANY_GOAL)
 		return discard(search, score, UNRANKED,
-			       search->goal == CAL_LEAST_OBJECTIVE ? "without an Objective" : "without a Time");
+			       search->goal == CAL_LEAST_OBJECTIVE ? "without an Objective"
+								   : "without a Time");
 	if (search->has_history) {
 		const cal_ref combination = cal_combination(search->network, search->settings);
 
-		if (combination->items[2]->count && cal_is_excluded(world, combination, search->bound))
+		if (combination->items[2]->count &&
+		    cal_is_excluded(world, combination, search->bound))
 			return discard(search, score, DISCARDED, "over the loss bound in a run");
 	}
 	return score;
@@ -132,7 +144,8 @@ static bool is_better(struct cal_session *session, const struct score *a, const 
 		return a->standing < b->standing;
 	for (size_t i = 0; i < ARRAY_SIZE(a->figures); i++) {
 		const cal_ref ours = a->figures[i], theirs = b->figures[i];
-		const int order = ours && theirs ? cal_compare_eventually(session, ours, theirs) : !ours - !theirs;
+		const int order = ours && theirs ? cal_compare_eventually(session, ours, theirs)
+						 : !ours - !theirs;
 
 		if (order)
 			return order < 0;
@@ -140,7 +153,8 @@ static bool is_better(struct cal_session *session, const struct score *a, const 
 	return false;
 }
 
-/* How many configurations share the settings up to STAGE and come no earlier; at most a great many. */
+/* How many configurations share the settings up to STAGE and come no earlier; at most a great many.
+ */
 static uint64_t count_alike(const struct search *search, size_t stage)
 {
 	uint64_t count = 1, unit = 1;
@@ -167,15 +181,17 @@ static size_t try_choices(struct search *search)
 	const uint64_t count = prediction.conflict && !search->plan.is_heuristic
 				       ? count_alike(search, prediction.failed_stage)
 				       : 1;
-	const struct score score = prediction.conflict ? note_conflict(search, prediction.conflict, count)
-						       : judge(search, &prediction);
+	const struct score score = prediction.conflict
+					   ? note_conflict(search, prediction.conflict, count)
+					   : judge(search, &prediction);
 
 	search->plan.tried += count;
 	search->must_keep |= session->cases && session->cases->count > assumptions;
 	if (is_better(session, &score, &search->best)) {
 		search->best = score;
 		search->must_keep = true;
-		memcpy(search->best_choices, search->choices, network->stage_count * sizeof(size_t));
+		memcpy(search->best_choices, search->choices,
+		       network->stage_count * sizeof(size_t));
 	}
 	if (search->must_keep || (prediction.has_new_behaviour && session->bytes < MOST_KEPT_BYTES))
 		cal_release_relations(session, &start);
@@ -224,7 +240,8 @@ struct cal_plan cal_make_plan(struct cal_network *network, const struct cal_opti
 		.options = options,
 		.goal = goal,
 		.bound = bound,
-		.has_history = bound && cal_look_up(world->session, world->observations, "Measured", 3, NULL),
+		.has_history = bound && cal_look_up(world->session, world->observations, "Measured",
+						    3, NULL),
 		.choices = cal_allocate(world->session, stages, sizeof(size_t)),
 		.best_choices = cal_allocate(world->session, stages, sizeof(size_t)),
 		.settings = cal_allocate(world->session, stages, sizeof(struct cal_setting)),
@@ -238,7 +255,8 @@ struct cal_plan cal_make_plan(struct cal_network *network, const struct cal_opti
 
 	/* A heuristic search starts from the first configuration without a conflict. */
 	while (advance(&search, try_choices(&search)))
-		if (search.plan.is_heuristic && (search.best.standing != CONFLICTS || search.plan.tried >= most))
+		if (search.plan.is_heuristic &&
+		    (search.best.standing != CONFLICTS || search.plan.tried >= most))
 			break;
 	if (search.best.standing == CONFLICTS)
 		return search.plan;

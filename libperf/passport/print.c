@@ -47,12 +47,14 @@ static void put_factors(FILE *out, cal_ref monomial, bool reciprocals, bool is_f
 	for (size_t i = 0, power; i < monomial->count; i += power) {
 		const cal_ref factor = monomial->items[i];
 
-		for (power = 1; i + power < monomial->count && monomial->items[i + power] == factor;)
+		for (power = 1;
+		     i + power < monomial->count && monomial->items[i + power] == factor;)
 			power++;
 		if ((factor->kind == CAL_RECIPROCAL) != reciprocals)
 			continue;
 		fputs(reciprocals ? "/" : is_first ? "" : "*", out);
-		cal_put(out, reciprocals && is_lone_factor(factor->items[0]) ? factor->items[0] : factor);
+		cal_put(out, reciprocals && is_lone_factor(factor->items[0]) ? factor->items[0]
+									     : factor);
 		if (power > 1)
 			fprintf(out, "^%zu", power);
 		is_first = false;
@@ -107,8 +109,10 @@ bool cal_put_members(FILE *out, const cal_ref *members, size_t count, const char
 
 bool cal_put(FILE *out, cal_ref value)
 {
-	static const char *const openings[] = {[CAL_TUPLE] = "(", [CAL_LOG2] = "log2(",
-					       [CAL_MIN] = "min(", [CAL_MAX] = "max(",
+	static const char *const openings[] = {[CAL_TUPLE] = "(",
+					       [CAL_LOG2] = "log2(",
+					       [CAL_MIN] = "min(",
+					       [CAL_MAX] = "max(",
 					       [CAL_RECIPROCAL] = "("};
 	bool done = true;
 

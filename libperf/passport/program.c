@@ -75,7 +75,8 @@ static void add_ports(struct cal_session *session, struct cal_passport *passport
 	for (; ports; ports = ports->next) {
 		session->place = ports->place;
 		if (passport->port_count == CAL_MOST_PORTS)
-			cal_fail(session, "a passport is beyond the limit of %d ports", CAL_MOST_PORTS);
+			cal_fail(session, "a passport is beyond the limit of %d ports",
+				 CAL_MOST_PORTS);
 		passport->ports[passport->port_count++] =
 			(struct cal_port){ports->value, ports->first->value, is_right, false};
 		cal_check_port(session, passport);
@@ -101,11 +102,13 @@ void cal_add_passport(struct cal_program *program, const struct cal_passport *pa
 	const struct cal_passport *const earlier = *entry;
 
 	if (earlier && passport->kind != CAL_SYNTHESIS)
-		cal_fail_at(session, passport->place, "%s is already the name of the %s at %s:%u:%u",
-			    passport->name->text, kind_names[earlier->kind], earlier->place.file,
-			    earlier->place.line, earlier->place.column);
+		cal_fail_at(session, passport->place,
+			    "%s is already the name of the %s at %s:%u:%u", passport->name->text,
+			    kind_names[earlier->kind], earlier->place.file, earlier->place.line,
+			    earlier->place.column);
 	*added = *passport;
-	added->ports = cal_allocate(session, length_of(left) + length_of(right), sizeof(*added->ports));
+	added->ports =
+		cal_allocate(session, length_of(left) + length_of(right), sizeof(*added->ports));
 	add_ports(session, added, left, false);
 	add_ports(session, added, right, true);
 	if (added->kind != CAL_NET)
@@ -135,7 +138,8 @@ static void link_part(struct cal_program *program, struct cal_passport *net,
 	if (!target || (target->kind == CAL_NET && !*linked))
 		cal_fail(session, "%s is neither a box nor an earlier net", part->value->text);
 	if (target->kind == CAL_BOX && *linked == net)
-		cal_fail(session, "the box %s comes twice in the net %s", part->value->text, net->name->text);
+		cal_fail(session, "the box %s comes twice in the net %s", part->value->text,
+			 net->name->text);
 	if (target->kind == CAL_BOX)
 		*linked = net;
 	else

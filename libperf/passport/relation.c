@@ -65,8 +65,8 @@ static uint32_t *member_slot(const struct cal_relation *relation, cal_ref term)
 
 static bool has_term(const struct cal_relation *relation, cal_ref term)
 {
-	return relation &&
-	       ((relation->count && *member_slot(relation, term)) || has_term(relation->base, term));
+	return relation && ((relation->count && *member_slot(relation, term)) ||
+			    has_term(relation->base, term));
 }
 
 /* Where it is, or else where it would go. */
@@ -89,7 +89,8 @@ static void grow_entries(struct cal_session *session, struct cal_relation *relat
 	struct cal_index_entry *const old = relation->entries;
 	const size_t old_room = relation->entry_room, room = old_room ? 2 * old_room : 16;
 
-	relation->entries = memset(cal_resize(session, NULL, 0, room * sizeof(*old)), 0, room * sizeof(*old));
+	relation->entries =
+		memset(cal_resize(session, NULL, 0, room * sizeof(*old)), 0, room * sizeof(*old));
 	relation->entry_room = room;
 	for (size_t i = 0; i < old_room; i++)
 		if (old[i].label)
@@ -105,7 +106,8 @@ static struct cal_index_entry *add_link(struct cal_session *session, struct cal_
 	if (4 * relation->entry_count >= 3 * relation->entry_room)
 		grow_entries(session, relation);
 	if (relation->link_count == relation->link_room)
-		relation->links = grow(session, relation->links, &relation->link_room, sizeof(*relation->links));
+		relation->links = grow(session, relation->links, &relation->link_room,
+				       sizeof(*relation->links));
 
 	struct cal_index_entry *const entry = entry_slot(relation, label, position, key);
 	const uint32_t link = (uint32_t)relation->link_count++;
@@ -114,7 +116,8 @@ static struct cal_index_entry *add_link(struct cal_session *session, struct cal_
 	if (entry->label) {
 		relation->links[entry->last].next = link;
 	} else {
-		*entry = (struct cal_index_entry){.label = label, .key = key, .first = link, .position = (uint8_t)position};
+		*entry = (struct cal_index_entry){
+			.label = label, .key = key, .first = link, .position = (uint8_t)position};
 		relation->entry_count++;
 	}
 	entry->last = link;
@@ -132,14 +135,17 @@ static void index_row(struct cal_session *session, struct cal_relation *relation
 			add_link(session, relation, row, at, term->items[at + 1]);
 }
 
-static void add_fact(struct cal_session *session, struct cal_relation *relation, struct cal_fact fact)
+static void add_fact(struct cal_session *session, struct cal_relation *relation,
+		     struct cal_fact fact)
 {
 	if (++session->now.tuples > CAL_MOST_TUPLES)
 		cal_fail(session, "this makes more than the limit of 1,000,000 tuples");
 	if (relation->count == relation->fact_room)
-		relation->facts = grow(session, relation->facts, &relation->fact_room, sizeof(fact));
+		relation->facts =
+			grow(session, relation->facts, &relation->fact_room, sizeof(fact));
 	if (2 * relation->count >= relation->member_room) {
-		relation->members = grow(session, relation->members, &relation->member_room, sizeof(uint32_t));
+		relation->members =
+			grow(session, relation->members, &relation->member_room, sizeof(uint32_t));
 		memset(relation->members, 0, relation->member_room * sizeof(uint32_t));
 		for (uint32_t row = 0; row < relation->count; row++)
 			*member_slot(relation, relation->facts[row].term) = row + 1;
@@ -157,21 +163,23 @@ static void add_fact(struct cal_session *session, struct cal_relation *relation,
 	index_row(session, relation, row, all->indexed);
 }
 
-static void index_position(struct cal_session *session, struct cal_relation *relation, cal_ref label,
-			   size_t position)
+static void index_position(struct cal_session *session, struct cal_relation *relation,
+			   cal_ref label, size_t position)
 {
 	struct cal_index_entry *const all = entry_slot(relation, label, 0, NULL);
 
 	if (all->indexed >> position & 1)
 		return;
 	all->indexed |= (uint8_t)(1u << position);
-	for (uint32_t link = all->first, left = all->count; left--; link = relation->links[link].next)
+	for (uint32_t link = all->first, left = all->count; left--;
+	     link = relation->links[link].next)
 		index_row(session, relation, relation->links[link].row, 1u << position);
 }
 
 /* A symbolic value may equal a number that it does not look like, so no index can find it. */
-static struct cal_index_entry shortest_list(struct cal_session *session, struct cal_relation *relation,
-					    cal_ref label, const cal_ref *keys)
+static struct cal_index_entry shortest_list(struct cal_session *session,
+					    struct cal_relation *relation, cal_ref label,
+					    const cal_ref *keys)
 {
 	const struct cal_index_entry all = *entry_slot(relation, label, 0, NULL);
 	struct cal_index_entry best = all;
@@ -224,7 +232,8 @@ struct cal_query cal_query(struct cal_session *session, struct cal_relation *rel
 {
 	const cal_ref keys[CAL_INDEXED_POSITIONS] = {key};
 
-	return (struct cal_query){cal_start_scan(session, relation, cal_name(session, label), keys), key, values};
+	return (struct cal_query){cal_start_scan(session, relation, cal_name(session, label), keys),
+				  key, values};
 }
 
 bool cal_next_answer(struct cal_query *query, struct cal_fact *fact)
@@ -247,7 +256,8 @@ cal_ref cal_look_up(struct cal_session *session, struct cal_relation *relation, 
 
 static bool is_single_valued(cal_ref label)
 {
-	static const char *const labels[] = {"Dim", "Type", "Time", "TimeComplexity", "Loss", "Objective"};
+	static const char *const labels[] = {"Dim",  "Type",	 "Time", "TimeComplexity",
+					     "Loss", "Objective"};
 
 	for (size_t i = 0; i < ARRAY_SIZE(labels); i++)
 		if (cal_is_name(label, labels[i]))
@@ -255,7 +265,8 @@ static bool is_single_valued(cal_ref label)
 	return false;
 }
 
-struct cal_fact cal_find_rival(struct cal_session *session, struct cal_relation *relation, cal_ref term)
+struct cal_fact cal_find_rival(struct cal_session *session, struct cal_relation *relation,
+			       cal_ref term)
 {
 	const cal_ref label = term->items[0];
 	const cal_ref keys[CAL_INDEXED_POSITIONS] = {
@@ -277,7 +288,8 @@ void cal_assert(struct cal_session *session, struct cal_relation *relation, stru
 {
 	cal_count_work(session, 1);
 	if (fact.term->kind != CAL_TUPLE)
-		cal_fail(session, "type mismatch: %s is not a tuple", cal_brief(session, fact.term));
+		cal_fail(session, "type mismatch: %s is not a tuple",
+			 cal_brief(session, fact.term));
 	if (has_term(relation, fact.term))
 		return;
 

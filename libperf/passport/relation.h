@@ -36,7 +36,8 @@ struct cal_relation *cal_free_relation(struct cal_session *session, struct cal_r
 void cal_assert(struct cal_session *session, struct cal_relation *relation, struct cal_fact fact);
 
 /* The fact that would rule TERM out in that way; its term is NULL if there is none. */
-struct cal_fact cal_find_rival(struct cal_session *session, struct cal_relation *relation, cal_ref term);
+struct cal_fact cal_find_rival(struct cal_session *session, struct cal_relation *relation,
+			       cal_ref term);
 
 cal_ref cal_relation_set(struct cal_session *session, const struct cal_relation *relation);
 

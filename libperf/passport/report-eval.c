@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* "check" and "eval": every stage is Exact and on its quickest unit, unless the user says otherwise. */
+/* "check" and "eval": every stage is Exact and on its quickest unit, unless the user says
+ * otherwise. */
 #include "passport/cases.h"
 #include "passport/print.h"
 #include "passport/report.h"
@@ -57,7 +58,9 @@ static void put_role(struct evaluation *job, struct cal_world *world)
 	if (!relation)
 		cal_fail(session, "no synthesis has the role %s", job->request->role);
 
-	cal_ref *const terms = cal_allocate(session, relation->count + (relation->base ? relation->base->count : 0), sizeof(*terms));
+	cal_ref *const terms = cal_allocate(
+		session, relation->count + (relation->base ? relation->base->count : 0),
+		sizeof(*terms));
 
 	for (; relation; relation = relation->base)
 		for (size_t i = 0; i < relation->count; i++)
@@ -75,13 +78,15 @@ static void evaluate_case(void *data)
 {
 	struct evaluation *const job = data;
 	struct cal_session *const session = job->program->session;
-	struct cal_world *const world = cal_make_world(job->program, job->net, job->request->is_what_if);
+	struct cal_world *const world =
+		cal_make_world(job->program, job->net, job->request->is_what_if);
 	struct cal_network *const network = job->net ? cal_make_network(world, job->net) : NULL;
 	struct cal_prediction prediction = {0};
 
 	if (!session->now.conflicts && network && network->input_count) {
-		const struct cal_plan plan = cal_make_plan(network, cal_requested_options(network, job->request, false),
-							   CAL_ANY_GOAL, NULL, MOST_PLACEMENTS);
+		const struct cal_plan plan =
+			cal_make_plan(network, cal_requested_options(network, job->request, false),
+				      CAL_ANY_GOAL, NULL, MOST_PLACEMENTS);
 
 		if (!plan.settings) {
 			report_conflicts(job, plan.first_conflict);
@@ -107,14 +112,16 @@ static void evaluate_case(void *data)
 bool cal_report_evaluation(const struct cal_program *program, const struct cal_request *request,
 			   FILE *out, FILE *errors)
 {
-	struct evaluation job = {program, request, cal_requested_net(program, request), out, errors, true};
+	struct evaluation job = {program, request, cal_requested_net(program, request),
+				 out,	  errors,  true};
 
 	cal_for_each_case(program->session, evaluate_case, &job);
 	return job.is_sound;
 }
 
 /* Unless one is named, every net that is no part of another. */
-bool cal_report_check(const struct cal_program *program, const struct cal_request *request, FILE *errors)
+bool cal_report_check(const struct cal_program *program, const struct cal_request *request,
+		      FILE *errors)
 {
 	struct evaluation job = {program, request, NULL, NULL, errors, true};
 

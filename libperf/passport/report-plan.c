@@ -11,14 +11,16 @@
 
 #define MOST_REASONS 20
 
-static void report_infeasible(FILE *errors, const struct cal_network *network, const struct cal_plan *plan)
+static void report_infeasible(FILE *errors, const struct cal_network *network,
+			      const struct cal_plan *plan)
 {
 	unsigned shown = 0;
 
 	cal_put_conflicts(errors, plan->first_conflict);
 	cal_put_place(errors, network->net->place);
-	fprintf(errors, "infeasible: no configuration of %s survives, of %llu%s\n", network->net->name->text,
-		(unsigned long long)plan->tried, plan->is_heuristic ? " that a heuristic tried" : "");
+	fprintf(errors, "infeasible: no configuration of %s survives, of %llu%s\n",
+		network->net->name->text, (unsigned long long)plan->tried,
+		plan->is_heuristic ? " that a heuristic tried" : "");
 	for (const struct cal_reason *reason = plan->reasons; reason; reason = reason->next) {
 		if (shown++ == MOST_REASONS) {
 			fputs("  and further reasons\n", errors);
@@ -36,20 +38,24 @@ static void put_tsv(const struct cal_result *result)
 
 	for (enum cal_metric metric = 0; metric < ARRAY_SIZE(names); metric++) {
 		fprintf(result->out, "%s\t", names[metric]);
-		cal_put(result->out, result->prediction.metrics[metric]
-					     ?: cal_name(result->network->world->session, "unknown"));
+		cal_put(result->out,
+			result->prediction.metrics[metric]
+				?: cal_name(result->network->world->session, "unknown"));
 		fputc('\n', result->out);
 	}
 	for (size_t i = 0; i < result->network->stage_count; i++)
-		fprintf(result->out, "stage\t%s\t%s\t%s\n", result->network->stages[i].box->name->text,
-			result->plan.settings[i].offer->variant->text, result->plan.settings[i].unit->name->text);
+		fprintf(result->out, "stage\t%s\t%s\t%s\n",
+			result->network->stages[i].box->name->text,
+			result->plan.settings[i].offer->variant->text,
+			result->plan.settings[i].unit->name->text);
 	if (result->plan.is_heuristic)
 		fputs("# heuristic\n", result->out);
 }
 
 void cal_put_decimal(FILE *out, cal_ref value, double factor, const char *unit)
 {
-	const double number = value && value->kind == CAL_NUMBER ? mpq_get_d(value->number) * factor : NAN;
+	const double number =
+		value && value->kind == CAL_NUMBER ? mpq_get_d(value->number) * factor : NAN;
 
 	if (isnan(number))
 		fputs("unknown", out);
@@ -80,9 +86,11 @@ struct stage_total {
 static struct stage_total *add_up_stages(const struct cal_result *result)
 {
 	struct cal_session *const session = result->network->world->session;
-	struct stage_total *const totals = cal_allocate(session, result->network->stage_count, sizeof(*totals));
+	struct stage_total *const totals =
+		cal_allocate(session, result->network->stage_count, sizeof(*totals));
 
-	for (const struct cal_visit *visit = result->prediction.visits; visit; visit = visit->next) {
+	for (const struct cal_visit *visit = result->prediction.visits; visit;
+	     visit = visit->next) {
 		struct stage_total *const total = &totals[visit->stage];
 		const struct cal_behaviour *const does = visit->behaviour;
 
@@ -91,16 +99,19 @@ static struct stage_total *add_up_stages(const struct cal_result *result)
 			continue;
 		total->time = cal_add(session, total->time ?: cal_integer(session, 0),
 				      cal_multiply(session, visit->input->weight, does->time));
-		if (!total->longest || cal_compare_eventually(session, does->time, total->longest->behaviour->time) > 0)
+		if (!total->longest || cal_compare_eventually(session, does->time,
+							      total->longest->behaviour->time) > 0)
 			total->longest = visit;
 	}
 	return totals;
 }
 
-static void put_stage(const struct cal_result *result, size_t index, const struct stage_total *total)
+static void put_stage(const struct cal_result *result, size_t index,
+		      const struct stage_total *total)
 {
 	const struct cal_setting *const setting = &result->plan.settings[index];
-	const cal_ref loop = total->longest ? hottest_loop(total->longest->behaviour->terms.set) : NULL;
+	const cal_ref loop =
+		total->longest ? hottest_loop(total->longest->behaviour->terms.set) : NULL;
 	FILE *const out = result->out;
 
 	fprintf(out, "  %s: %s on %s, ", result->network->stages[index].box->name->text,
@@ -127,7 +138,9 @@ static void put_text(const struct cal_result *result)
 
 	fprintf(out, "%s for %s%s\n\n", result->request->is_what_if ? "What-if" : "Plan",
 		result->network->net->name->text,
-		result->plan.is_heuristic ? " (heuristic: there are too many configurations to try all)" : "");
+		result->plan.is_heuristic
+			? " (heuristic: there are too many configurations to try all)"
+			: "");
 	for (size_t i = 0; i < result->network->stage_count; i++)
 		put_stage(result, i, &totals[i]);
 	fputs("\nlatency     ", out);
@@ -140,12 +153,13 @@ static void put_text(const struct cal_result *result)
 	cal_put_decimal(out, metrics[CAL_LOSS], 1, "");
 	if (result->combination->items[2]->count)
 		fprintf(out, ", estimated; the plan is %s",
-			cal_is_verified(result->network, result->combination) ? "verified" : "unverified");
+			cal_is_verified(result->network, result->combination) ? "verified"
+									      : "unverified");
 	fputc('\n', out);
 }
 
-bool cal_report_plan(const struct cal_program *program, const struct cal_request *request, FILE *out,
-		     FILE *errors)
+bool cal_report_plan(const struct cal_program *program, const struct cal_request *request,
+		     FILE *out, FILE *errors)
 {
 	struct cal_session *const session = program->session;
 	const struct cal_passport *const net = cal_requested_net(program, request);
@@ -154,19 +168,24 @@ bool cal_report_plan(const struct cal_program *program, const struct cal_request
 	if (!net)
 		cal_fail(session, "there is no net to plan");
 	if (!bound || mpq_sgn(bound->number) < 0)
-		cal_fail(session, "the bound '%s' is not a loss such as 0.10 or 10%%", request->bound);
+		cal_fail(session, "the bound '%s' is not a loss such as 0.10 or 10%%",
+			 request->bound);
 
 	struct cal_world *const world = cal_make_world(program, net, request->is_what_if);
-	struct cal_result result = {.network = cal_make_network(world, net), .request = request, .out = out};
+	struct cal_result result = {
+		.network = cal_make_network(world, net), .request = request, .out = out};
 
 	cal_put_conflicts(errors, session->now.conflicts);
 	if (session->now.conflicts)
 		return false;
 	if (!result.network->input_count)
-		cal_fail_at(session, net->place, "there is no workload: no synthesis gives an (Input,id,weight,{...})");
+		cal_fail_at(session, net->place,
+			    "there is no workload: no synthesis gives an (Input,id,weight,{...})");
 	result.plan = cal_make_plan(
 		result.network, cal_requested_options(result.network, request, !request->is_exact),
-		request->goal ?: world->schedule.writes_objective ? CAL_LEAST_OBJECTIVE : CAL_LEAST_LATENCY,
+		request->goal
+			?: world->schedule.writes_objective ? CAL_LEAST_OBJECTIVE
+							    : CAL_LEAST_LATENCY,
 		bound, CAL_MOST_CONFIGURATIONS);
 	if (!result.plan.survives) {
 		report_infeasible(errors, result.network, &result.plan);

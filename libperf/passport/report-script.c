@@ -14,20 +14,25 @@ static bool is_plain_text(cal_ref value)
 
 static const char *strategy_for(cal_ref name)
 {
-	static const char *const names[][2] = {{"Modulo", "modulo"}, {"TruncateEnd", "truncate-end"},
-					       {"TruncateStart", "truncate-start"}, {"Random", "random"}};
+	static const char *const names[][2] = {{"Modulo", "modulo"},
+					       {"TruncateEnd", "truncate-end"},
+					       {"TruncateStart", "truncate-start"},
+					       {"Random", "random"}};
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
-		if (is_plain_text(name) && (!strcmp(name->text, names[i][0]) || !strcmp(name->text, names[i][1])))
+		if (is_plain_text(name) &&
+		    (!strcmp(name->text, names[i][0]) || !strcmp(name->text, names[i][1])))
 			return names[i][1];
 	return NULL;
 }
 
-/* The first tuple in SET with that LABEL and so many VALUES, of which the first is KEY unless that is NULL. */
+/* The first tuple in SET with that LABEL and so many VALUES, of which the first is KEY unless that
+ * is NULL. */
 static cal_ref find_in(cal_ref set, const char *label, size_t values, cal_ref key)
 {
 	for (size_t i = 0; i < set->count; i++)
-		if (cal_is_tuple(set->items[i], label, values) && (!key || set->items[i]->items[1] == key))
+		if (cal_is_tuple(set->items[i], label, values) &&
+		    (!key || set->items[i]->items[1] == key))
 			return set->items[i];
 	return NULL;
 }
@@ -45,8 +50,10 @@ static void put_knobs(const struct cal_result *result, cal_ref box, const struct
 		if (term->count != 4 || !is_plain_text(items[1]) || !strategy_for(items[2]) ||
 		    items[3]->kind != CAL_NUMBER)
 			cal_fail_at(session, offer->origin,
-				    "%s is not (Perforate,\"loop\",strategy,rate), with Modulo, TruncateEnd, "
-				    "TruncateStart or Random", cal_brief(session, term));
+				    "%s is not (Perforate,\"loop\",strategy,rate), with Modulo, "
+				    "TruncateEnd, "
+				    "TruncateStart or Random",
+				    cal_brief(session, term));
 
 		const cal_ref shape = find_in(set, "Shape", 2, items[1]);
 
@@ -70,7 +77,8 @@ static void put_path(FILE *out, cal_ref path, struct cal_place origin)
 static void put_box_rows(const struct cal_result *result, size_t index)
 {
 	struct cal_world *const world = result->network->world;
-	struct cal_relation *const configuration = cal_role_relation(world, "configuration") ?: world->observations;
+	struct cal_relation *const configuration =
+		cal_role_relation(world, "configuration") ?: world->observations;
 	const struct cal_setting *const setting = &result->plan.settings[index];
 	const cal_ref box = result->network->stages[index].box->name, node = setting->unit->node;
 	struct cal_query query = cal_query(world->session, configuration, "Application", 2, box);
@@ -78,7 +86,8 @@ static void put_box_rows(const struct cal_result *result, size_t index)
 
 	fprintf(result->out, "box\t%s\t%s\t%s\t%s\t%s", box->text, setting->offer->variant->text,
 		setting->unit->name->text, node && is_plain_text(node) ? node->text : "-",
-		cal_look_up(world->session, configuration, "SizeInBytes", 1, box) ? "bytes" : "stated");
+		cal_look_up(world->session, configuration, "SizeInBytes", 1, box) ? "bytes"
+										  : "stated");
 	if (cal_next_answer(&query, &application))
 		put_path(result->out, application.term->items[2], application.origin);
 	else
@@ -103,11 +112,13 @@ void cal_put_script(const struct cal_result *result)
 
 	for (size_t i = 0; i < network->stage_count; i++)
 		put_box_rows(result, i);
-	for (const struct cal_visit *visit = result->prediction.visits; visit; visit = visit->next) {
+	for (const struct cal_visit *visit = result->prediction.visits; visit;
+	     visit = visit->next) {
 		const long number = visit->input - network->inputs + 1;
 
 		if (visit->input != input) {
-			const cal_ref file = find_in((input = visit->input)->properties.set, "File", 1, NULL);
+			const cal_ref file =
+				find_in((input = visit->input)->properties.set, "File", 1, NULL);
 
 			fprintf(out, "input\t%ld\t", number);
 			cal_put(out, input->id);
@@ -116,7 +127,8 @@ void cal_put_script(const struct cal_result *result)
 			put_path(out, file ? file->items[1] : NULL, input->properties.place);
 			fputc('\n', out);
 		}
-		fprintf(out, "visit\t%ld\t%s\t", number, network->stages[visit->stage].box->name->text);
+		fprintf(out, "visit\t%ld\t%s\t", number,
+			network->stages[visit->stage].box->name->text);
 		cal_put(out, visit->properties->set);
 		fputc('\n', out);
 	}
@@ -128,4 +140,3 @@ void cal_put_script(const struct cal_result *result)
 	cal_put_decimal(out, result->prediction.metrics[CAL_LOSS], 1, "");
 	fputc('\n', out);
 }
-

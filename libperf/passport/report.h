@@ -39,11 +39,12 @@ struct cal_result {
 };
 
 /* Each prints conflicts to ERRORS, and returns whether there were none. */
-bool cal_report_check(const struct cal_program *program, const struct cal_request *request, FILE *errors);
+bool cal_report_check(const struct cal_program *program, const struct cal_request *request,
+		      FILE *errors);
 bool cal_report_evaluation(const struct cal_program *program, const struct cal_request *request,
 			   FILE *out, FILE *errors);
-bool cal_report_plan(const struct cal_program *program, const struct cal_request *request, FILE *out,
-		     FILE *errors);
+bool cal_report_plan(const struct cal_program *program, const struct cal_request *request,
+		     FILE *out, FILE *errors);
 
 /* report-script.c */
 void cal_put_script(const struct cal_result *result);
@@ -55,9 +56,10 @@ void cal_put_decimal(FILE *out, cal_ref value, double factor, const char *unit);
 const struct cal_passport *cal_requested_net(const struct cal_program *program,
 					     const struct cal_request *request);
 
-/* For each stage.  Unless they are pinned, only WITH_OFFERS are variants other than Exact among them. */
-struct cal_options *cal_requested_options(struct cal_network *network, const struct cal_request *request,
-					  bool with_offers);
+/* For each stage.  Unless they are pinned, only WITH_OFFERS are variants other than Exact among
+ * them. */
+struct cal_options *cal_requested_options(struct cal_network *network,
+					  const struct cal_request *request, bool with_offers);
 
 void cal_warn_of_extrapolation(FILE *errors, const struct cal_network *network,
 			       const struct cal_prediction *prediction);

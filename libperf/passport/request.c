@@ -21,7 +21,8 @@ const struct cal_passport *cal_requested_net(const struct cal_program *program,
 
 static bool is_on_node(const struct cal_unit *unit, const char *node)
 {
-	return node && unit->node && (unit->node->kind == CAL_NAME || unit->node->kind == CAL_STRING) &&
+	return node && unit->node &&
+	       (unit->node->kind == CAL_NAME || unit->node->kind == CAL_STRING) &&
 	       !strcmp(unit->node->text, node);
 }
 
@@ -30,9 +31,11 @@ static struct cal_pin pin_for(const struct cal_request *request, cal_ref box)
 {
 	struct cal_pin found = {0};
 
-	for (const struct cal_pin *pin = request->pins; pin < request->pins + request->pin_count; pin++)
+	for (const struct cal_pin *pin = request->pins; pin < request->pins + request->pin_count;
+	     pin++)
 		if (cal_is_name(box, pin->box))
-			found = (struct cal_pin){pin->box, pin->variant ?: found.variant, pin->unit ?: found.unit};
+			found = (struct cal_pin){pin->box, pin->variant ?: found.variant,
+						 pin->unit ?: found.unit};
 	return found;
 }
 
@@ -48,7 +51,8 @@ static void check_pins(const struct cal_network *network, const struct cal_reque
 			if (cal_is_name(network->stages[stage].box->name, pin->box))
 				offer = network->stages[stage].offers;
 		if (!offer)
-			cal_fail(world->session, "the net %s has no box %s", network->net->name->text, pin->box);
+			cal_fail(world->session, "the net %s has no box %s",
+				 network->net->name->text, pin->box);
 		while (offer && pin->variant && !cal_is_name(offer->variant, pin->variant))
 			offer = offer->next;
 		if (!offer)
@@ -66,24 +70,30 @@ static struct cal_options options_for(struct cal_world *world, const struct cal_
 
 	for (const struct cal_offer *offer = stage->offers; offer; offer = offer->next)
 		offers++;
-	options.settings = cal_allocate(world->session, offers * world->unit_count, sizeof(*options.settings));
+	options.settings =
+		cal_allocate(world->session, offers * world->unit_count, sizeof(*options.settings));
 	for (const struct cal_offer *offer = stage->offers; offer; offer = offer->next) {
 		if (pin.variant ? !cal_is_name(offer->variant, pin.variant)
 				: offer->perforations &&
-					  (!with_offers || cal_is_withdrawn(world, stage->box->name, offer->variant)))
+					  (!with_offers || cal_is_withdrawn(world, stage->box->name,
+									    offer->variant)))
 			continue;
-		for (const struct cal_unit *unit = world->units; unit < world->units + world->unit_count; unit++)
-			if (pin.unit ? cal_is_name(unit->name, pin.unit) : !node || is_on_node(unit, node))
-				options.settings[options.count++] = (struct cal_setting){offer, unit};
+		for (const struct cal_unit *unit = world->units;
+		     unit < world->units + world->unit_count; unit++)
+			if (pin.unit ? cal_is_name(unit->name, pin.unit)
+				     : !node || is_on_node(unit, node))
+				options.settings[options.count++] =
+					(struct cal_setting){offer, unit};
 	}
 	return options;
 }
 
-struct cal_options *cal_requested_options(struct cal_network *network, const struct cal_request *request,
-					  bool with_offers)
+struct cal_options *cal_requested_options(struct cal_network *network,
+					  const struct cal_request *request, bool with_offers)
 {
 	struct cal_world *const world = network->world;
-	struct cal_options *const options = cal_allocate(world->session, network->stage_count, sizeof(*options));
+	struct cal_options *const options =
+		cal_allocate(world->session, network->stage_count, sizeof(*options));
 	bool needs_offers = with_offers;
 	const char *node = NULL;
 
@@ -97,7 +107,8 @@ struct cal_options *cal_requested_options(struct cal_network *network, const str
 		node = is_on_node(&world->units[i], request->node) ? request->node : node;
 	for (size_t i = 0; i < network->stage_count; i++)
 		options[i] = options_for(world, &network->stages[i],
-					 pin_for(request, network->stages[i].box->name), node, with_offers);
+					 pin_for(request, network->stages[i].box->name), node,
+					 with_offers);
 	return options;
 }
 
@@ -116,7 +127,8 @@ static bool is_extrapolated(cal_ref term)
 void cal_warn_of_extrapolation(FILE *errors, const struct cal_network *network,
 			       const struct cal_prediction *prediction)
 {
-	bool *const is_warned = cal_allocate(network->world->session, network->stage_count, sizeof(bool));
+	bool *const is_warned =
+		cal_allocate(network->world->session, network->stage_count, sizeof(bool));
 
 	for (const struct cal_visit *visit = prediction->visits; visit; visit = visit->next) {
 		const struct cal_properties *const terms = &visit->behaviour->terms;
@@ -128,9 +140,13 @@ void cal_warn_of_extrapolation(FILE *errors, const struct cal_network *network,
 				continue;
 			is_warned[visit->stage] = true;
 			cal_put_place(errors, terms->facts[i].origin);
-			fprintf(errors, "warning: %s was fitted to sizes from %.15g to %.15g, and is extrapolated to %.15g\n",
-				network->stages[visit->stage].box->name->text, mpq_get_d(term->items[2]->number),
-				mpq_get_d(term->items[3]->number), mpq_get_d(term->items[1]->number));
+			fprintf(errors,
+				"warning: %s was fitted to sizes from %.15g to %.15g, and is "
+				"extrapolated to %.15g\n",
+				network->stages[visit->stage].box->name->text,
+				mpq_get_d(term->items[2]->number),
+				mpq_get_d(term->items[3]->number),
+				mpq_get_d(term->items[1]->number));
 		}
 	}
 }

@@ -23,23 +23,18 @@ static const struct role {
 	const char *name;
 	bool is_right, is_reference;
 } roles[] = {
-	{CAL_BOX, "input", false, false},
-	{CAL_BOX, "execenv", false, false},
-	{CAL_BOX, "output", true, false},
-	{CAL_BOX, "expected behavior", true, false},
-	{CAL_ACTOR, "location", false, true},
-	{CAL_ACTOR, "state", false, false},
-	{CAL_ACTOR, "component", false, true},
-	{CAL_ACTOR, "input", false, true},
-	{CAL_ACTOR, "state", true, false},
-	{CAL_ACTOR, "observation", true, false},
-	{CAL_ACTOR, "output", true, true},
-	{CAL_RESOURCE, "hwprops", false, false},
+	{CAL_BOX, "input", false, false},      {CAL_BOX, "execenv", false, false},
+	{CAL_BOX, "output", true, false},      {CAL_BOX, "expected behavior", true, false},
+	{CAL_ACTOR, "location", false, true},  {CAL_ACTOR, "state", false, false},
+	{CAL_ACTOR, "component", false, true}, {CAL_ACTOR, "input", false, true},
+	{CAL_ACTOR, "state", true, false},     {CAL_ACTOR, "observation", true, false},
+	{CAL_ACTOR, "output", true, true},     {CAL_RESOURCE, "hwprops", false, false},
 };
 
 static const char *const usual_ports[] = {
 	[CAL_BOX] = "a box has input, execenv -> output, expected behavior",
-	[CAL_ACTOR] = "an actor has location, state, component, input -> state, observation, output",
+	[CAL_ACTOR] =
+		"an actor has location, state, component, input -> state, observation, output",
 	[CAL_RESOURCE] = "a resource has only hwprops",
 };
 
@@ -64,7 +59,8 @@ void cal_check_port(struct cal_session *session, struct cal_passport *passport)
 			return;
 		}
 	}
-	cal_fail(session, "no port '%s' belongs here: %s", port->role->text, usual_ports[passport->kind]);
+	cal_fail(session, "no port '%s' belongs here: %s", port->role->text,
+		 usual_ports[passport->kind]);
 }
 
 static uint16_t take_slot(struct scope *scope, cal_ref name)
@@ -84,7 +80,8 @@ static bool find_variable(const struct scope *scope, struct cal_node *variable)
 		if (scope->names[slot] != variable->value)
 			continue;
 		variable->slot = slot;
-		if (slot < scope->passport->port_count && !scope->passport->ports[slot].is_reference)
+		if (slot < scope->passport->port_count &&
+		    !scope->passport->ports[slot].is_reference)
 			variable->kind = CAL_PORT_VARIABLE;
 		return true;
 	}
@@ -138,14 +135,17 @@ static void resolve(struct scope *scope, struct cal_node *node, enum context con
 		break;
 	case CAL_MARKER:
 		if (node->operation != '*' && node->operation != '_')
-			cal_fail(scope->session, "this is allowed only as the operation of a CALReduce");
+			cal_fail(scope->session,
+				 "this is allowed only as the operation of a CALReduce");
 		if (context != IN_PATTERN)
-			cal_fail(scope->session, "a wildcard is allowed only in the pattern of a guard");
+			cal_fail(scope->session,
+				 "a wildcard is allowed only in the pattern of a guard");
 		break;
 	case CAL_COMPREHENSION:
 		resolve_guards(scope, node->first);
 		if (node->first->kind == CAL_REDUCTION)
-			cal_fail_at(scope->session, node->place, "a comprehension cannot select a CALReduce");
+			cal_fail_at(scope->session, node->place,
+				    "a comprehension cannot select a CALReduce");
 		scope->count = count;
 		break;
 	default:
@@ -157,8 +157,9 @@ static void resolve(struct scope *scope, struct cal_node *node, enum context con
 
 static bool is_reducer(const struct cal_node *node)
 {
-	return node->kind == CAL_MARKER ? node->operation != '_'
-					: node->kind == CAL_CONSTANT && cal_is_name(node->value, "Count");
+	return node->kind == CAL_MARKER
+		       ? node->operation != '_'
+		       : node->kind == CAL_CONSTANT && cal_is_name(node->value, "Count");
 }
 
 static void resolve_reduction(struct scope *scope, struct cal_node *condition)
@@ -170,11 +171,12 @@ static void resolve_reduction(struct scope *scope, struct cal_node *condition)
 	if (!position || !position->next || position->next->next || !is_reducer(operation) ||
 	    label->kind != CAL_TUPLE_FORM || label->first)
 		cal_fail_at(scope->session, condition->place,
-			    "write (CALReduce,OP,(Label),POSITION,$result), where OP is + * min max or Count");
+			    "write (CALReduce,OP,(Label),POSITION,$result), where OP is + * min "
+			    "max or Count");
 	condition->kind = CAL_REDUCTION;
-	resolve(scope, position, operation->kind == CAL_CONSTANT && position->kind == CAL_MARKER
-					 ? IN_PATTERN
-					 : IN_VALUE);
+	resolve(scope, position,
+		operation->kind == CAL_CONSTANT && position->kind == CAL_MARKER ? IN_PATTERN
+										: IN_VALUE);
 	resolve(scope, position->next, IN_PATTERN);
 }
 
@@ -188,7 +190,8 @@ static void resolve_guard(struct scope *scope, struct cal_node *guard)
 	guard->slot = take_slot(scope, NULL);
 	if (guard->kind == CAL_LET && find_variable(scope, left))
 		cal_fail_at(scope->session, left->place, "$%s is already bound", left->value->text);
-	if (guard->kind == CAL_IN && left->kind == CAL_TUPLE_FORM && cal_is_name(left->value, "CALReduce"))
+	if (guard->kind == CAL_IN && left->kind == CAL_TUPLE_FORM &&
+	    cal_is_name(left->value, "CALReduce"))
 		resolve_reduction(scope, guard);
 	else if (guard->kind == CAL_IN || guard->kind == CAL_LET)
 		resolve(scope, left, IN_PATTERN);
@@ -212,9 +215,10 @@ static void resolve_assertion(struct scope *scope, struct cal_node *assertion)
 	    !find_variable(scope, target) || target->kind != CAL_PORT_VARIABLE)
 		resolve(scope, target, IN_VALUE);
 	else if (has_sides(scope->passport) && !scope->passport->ports[target->slot].is_right)
-		cal_fail_at(scope->session, target->place,
-			    "$%s is a left port, which can only be read; a guard needs provided or =>",
-			    target->value->text);
+		cal_fail_at(
+			scope->session, target->place,
+			"$%s is a left port, which can only be read; a guard needs provided or =>",
+			target->value->text);
 }
 
 static void resolve_statements(struct scope *scope, struct cal_node *statements)
@@ -246,7 +250,8 @@ void cal_resolve_passport(struct cal_session *session, struct cal_passport *pass
 
 void cal_resolve_value(struct cal_session *session, struct cal_node *value)
 {
-	struct scope scope = {.session = session, .passport = &(struct cal_passport){.kind = CAL_SYNTHESIS}};
+	struct scope scope = {.session = session,
+			      .passport = &(struct cal_passport){.kind = CAL_SYNTHESIS}};
 
 	resolve(&scope, value, IN_VALUE);
 }

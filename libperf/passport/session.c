@@ -39,7 +39,8 @@ void cal_fail(struct cal_session *session, const char *format, ...)
 void *cal_resize(struct cal_session *session, void *memory, size_t old_size, size_t size)
 {
 	if (size > ((size_t)CAL_MOST_MIB << 20) - (session->bytes - old_size))
-		cal_fail(session, "this needs more than the limit of %d MiB of memory", CAL_MOST_MIB);
+		cal_fail(session, "this needs more than the limit of %d MiB of memory",
+			 CAL_MOST_MIB);
 	memory = realloc(memory, size);
 	if (!memory)
 		cal_fail(session, "out of memory");
@@ -138,7 +139,8 @@ void cal_count_work(struct cal_session *session, uint64_t amount)
 {
 	session->now.work += amount;
 	if (session->now.work > CAL_MOST_WORK)
-		cal_fail(session, "this takes more than the limit of 100,000,000 steps of calculation");
+		cal_fail(session,
+			 "this takes more than the limit of 100,000,000 steps of calculation");
 }
 
 FILE *cal_begin_text(struct cal_session *session)

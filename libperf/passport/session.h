@@ -87,7 +87,8 @@ bool cal_try(void (*job)(struct cal_session *, void *), void *data, struct pf_er
 _Noreturn void cal_fail(struct cal_session *session, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
 
-#define cal_fail_at(session, where, ...) ((session)->place = (where), cal_fail(session, __VA_ARGS__))
+#define cal_fail_at(session, where, ...)                                                           \
+	((session)->place = (where), cal_fail(session, __VA_ARGS__))
 
 /* Zeroed; it lasts until a release to an earlier mark. */
 void *cal_allocate(struct cal_session *session, size_t count, size_t size);

@@ -24,8 +24,8 @@ static int tightness(unsigned char joiner)
 
 static void spell_operand(FILE *out, const struct cal_node *operand, int outer_tightness)
 {
-	const bool is_loose =
-		operand->kind == CAL_FOLD && tightness(operand->first->next->joiner) <= outer_tightness;
+	const bool is_loose = operand->kind == CAL_FOLD &&
+			      tightness(operand->first->next->joiner) <= outer_tightness;
 
 	fputs(is_loose ? "(" : "", out);
 	cal_spell(out, operand);
@@ -36,7 +36,9 @@ static void spell_fold(FILE *out, const struct cal_node *fold)
 {
 	for (const struct cal_node *operand = fold->first; operand; operand = operand->next) {
 		if (operand != fold->first)
-			fputs(operand->joiner == CAL_UNION ? " union " : (char[]){(char)operand->joiner, 0}, out);
+			fputs(operand->joiner == CAL_UNION ? " union "
+							   : (char[]){(char)operand->joiner, 0},
+			      out);
 		spell_operand(out, operand, tightness(fold->first->next->joiner));
 	}
 }
@@ -63,7 +65,10 @@ void cal_spell(FILE *out, const struct cal_node *node)
 	case CAL_PORT_VARIABLE:
 	case CAL_PLATFORM:
 	case CAL_UNKNOWN_NAME:
-		fputs(node->kind == CAL_PLATFORM ? "$$" : node->kind == CAL_UNKNOWN_NAME ? "?" : "$", out);
+		fputs(node->kind == CAL_PLATFORM       ? "$$"
+		      : node->kind == CAL_UNKNOWN_NAME ? "?"
+						       : "$",
+		      out);
 		cal_put_brief(out, node->value);
 		break;
 	case CAL_MARKER:

@@ -4,7 +4,8 @@
 #include "passport/print.h"
 
 /* The first variable within NODE that a match bound, other than from the fact BESIDE. */
-static const struct cal_fact *find_source(const struct cal_frame *frame, const struct cal_node *node,
+static const struct cal_fact *find_source(const struct cal_frame *frame,
+					  const struct cal_node *node,
 					  const struct cal_fact *beside)
 {
 	if (node->kind == CAL_VARIABLE) {
@@ -12,8 +13,8 @@ static const struct cal_fact *find_source(const struct cal_frame *frame, const s
 
 		return source->term && (!beside || source->term != beside->term) ? source : NULL;
 	}
-	for (const struct cal_node *part = node->kind == CAL_COMPREHENSION ? NULL : node->first; part;
-	     part = part->next) {
+	for (const struct cal_node *part = node->kind == CAL_COMPREHENSION ? NULL : node->first;
+	     part; part = part->next) {
 		const struct cal_fact *const source = find_source(frame, part, beside);
 
 		if (source)
@@ -34,7 +35,8 @@ static void put_source(FILE *out, const struct cal_fact *source)
 
 static void report_violation(struct cal_frame *frame, const struct cal_node *check)
 {
-	const cal_ref left = cal_evaluate(frame, check->first), right = cal_evaluate(frame, check->second);
+	const cal_ref left = cal_evaluate(frame, check->first),
+		      right = cal_evaluate(frame, check->second);
 	const struct cal_fact *const source =
 		find_source(frame, check->first, NULL) ?: find_source(frame, check->second, NULL);
 	FILE *const out = cal_begin_conflict(frame->session, CAL_VIOLATED, check->place);
@@ -52,7 +54,8 @@ static void report_violation(struct cal_frame *frame, const struct cal_node *che
 	cal_end_conflict(frame->session, CAL_VIOLATED);
 }
 
-static void assert_term(struct cal_frame *frame, const struct cal_node *term, struct cal_relation *port)
+static void assert_term(struct cal_frame *frame, const struct cal_node *term,
+			struct cal_relation *port)
 {
 	const struct cal_fact fact = {cal_evaluate(frame, term), term->place};
 
@@ -60,14 +63,17 @@ static void assert_term(struct cal_frame *frame, const struct cal_node *term, st
 	cal_assert(frame->session, port, fact);
 }
 
-/* The tuples of a literal set keep their order and their own places; a port's keep their origins. */
-static void assert_set(struct cal_frame *frame, const struct cal_node *set, struct cal_relation *port)
+/* The tuples of a literal set keep their order and their own places; a port's keep their origins.
+ */
+static void assert_set(struct cal_frame *frame, const struct cal_node *set,
+		       struct cal_relation *port)
 {
 	if (set->kind == CAL_SET_FORM) {
 		for (const struct cal_node *term = set->first; term; term = term->next)
 			assert_term(frame, term, port);
 	} else if (set->kind == CAL_PORT_VARIABLE) {
-		struct cal_scan scan = cal_start_scan(frame->session, frame->ports[set->slot], NULL, NULL);
+		struct cal_scan scan =
+			cal_start_scan(frame->session, frame->ports[set->slot], NULL, NULL);
 
 		frame->session->place = set->place;
 		for (struct cal_fact fact; cal_next_fact(&scan, &fact);)
@@ -76,7 +82,8 @@ static void assert_set(struct cal_frame *frame, const struct cal_node *set, stru
 		const cal_ref members = cal_evaluate_set(frame, set);
 
 		for (size_t i = 0; i < members->count; i++)
-			cal_assert(frame->session, port, (struct cal_fact){members->items[i], set->place});
+			cal_assert(frame->session, port,
+				   (struct cal_fact){members->items[i], set->place});
 	}
 }
 
@@ -87,8 +94,8 @@ static void make_assertions(struct cal_frame *frame, const struct cal_node *asse
 
 		cal_count_work(frame->session, 1);
 		if (assertion->kind != CAL_COMPARISON && target->kind == CAL_PORT_VARIABLE)
-			(assertion->kind == CAL_IN ? assert_term : assert_set)(frame, assertion->first,
-									       frame->ports[target->slot]);
+			(assertion->kind == CAL_IN ? assert_term : assert_set)(
+				frame, assertion->first, frame->ports[target->slot]);
 		else if (!cal_holds(frame, assertion))
 			report_violation(frame, assertion);
 	}

@@ -44,7 +44,8 @@ static struct cal_value *first_like(struct cal_session *session, uint32_t hash)
 		const size_t size = count * sizeof(void *);
 
 		session->values = cal_resize(session, session->values, old_size, size);
-		session->buckets = memset(cal_resize(session, session->buckets, old_size, size), 0, size);
+		session->buckets =
+			memset(cal_resize(session, session->buckets, old_size, size), 0, size);
 		session->bucket_count = count;
 		for (uint32_t i = 0; i < session->now.value_count; i++)
 			link_value(session, session->values[i]);
@@ -117,7 +118,8 @@ static void copy_integer(struct cal_session *session, mpz_ptr copy, mpz_srcptr i
 
 cal_ref cal_number(struct cal_session *session, mpq_srcptr number)
 {
-	const uint32_t hash = mix_integer(mix_integer(FIRST_HASH, mpq_numref(number)), mpq_denref(number));
+	const uint32_t hash =
+		mix_integer(mix_integer(FIRST_HASH, mpq_numref(number)), mpq_denref(number));
 	const size_t limbs = mpz_size(mpq_numref(number)) + mpz_size(mpq_denref(number));
 
 	if (mpz_sizeinbase(mpq_numref(number), 2) > CAL_MOST_BITS ||
@@ -194,8 +196,9 @@ void cal_push(struct cal_session *session, cal_ref item)
 	if (session->height == session->stack_size) {
 		const size_t size = 2 * session->stack_size + 64;
 
-		session->stack = cal_resize(session, session->stack, session->stack_size * sizeof(item),
-					    size * sizeof(item));
+		session->stack =
+			cal_resize(session, session->stack, session->stack_size * sizeof(item),
+				   size * sizeof(item));
 		session->stack_size = size;
 	}
 	cal_count_work(session, 1);
@@ -243,7 +246,8 @@ static cal_ref new_compound(struct cal_session *session, enum cal_kind kind, uin
 	if (depth + nests > CAL_MOST_NESTING)
 		cal_fail(session, "a value is beyond the limit of %d on nesting", CAL_MOST_NESTING);
 	if (size > MOST_SIZE)
-		cal_fail(session, "written out, a value is beyond the limit of 50,000,000 characters");
+		cal_fail(session,
+			 "written out, a value is beyond the limit of 50,000,000 characters");
 
 	struct cal_value *const value = new_value(session, kind, hash, count);
 

@@ -54,7 +54,8 @@ static void run_groups(struct cal_world *world, const struct cal_group *group)
 		do {
 			if (rounds++ == CAL_MOST_ROUNDS)
 				cal_fail_at(session, group->steps->statement->place,
-					    "this cycle still adds tuples after the limit of 1,000 rounds");
+					    "this cycle still adds tuples after the limit of 1,000 "
+					    "rounds");
 			before = session->now.tuples;
 			for (size_t i = 0; i < group->count; i++)
 				run_step(world, &group->steps[i]);
@@ -88,7 +89,8 @@ static void evaluate_resource(struct cal_world *world, const struct cal_passport
 	struct resource *const resource = cal_allocate(world->session, 1, sizeof(*resource));
 
 	world->frame->ports[0] = resource->properties = cal_new_relation(world->session, NULL);
-	for (const struct cal_node *statement = passport->body; statement; statement = statement->next)
+	for (const struct cal_node *statement = passport->body; statement;
+	     statement = statement->next)
 		cal_run_statement(world->frame, statement, NULL);
 	*resource_called(world->session, passport->name) = resource;
 }
@@ -111,7 +113,8 @@ static void inherit(struct cal_session *session, struct cal_unit *unit, struct r
 
 			cal_assert(session, unit->properties, from->properties->facts[i]);
 			for (size_t at = 1; names_resources(term) && at < term->count; at++) {
-				struct resource *const named = *resource_called(session, term->items[at]);
+				struct resource *const named =
+					*resource_called(session, term->items[at]);
 
 				if (!named || named->heir == unit)
 					continue;
@@ -161,7 +164,8 @@ static void make_units(struct cal_world *world)
 					 .properties = cal_new_relation(session, NULL)};
 	for (size_t i = 0; i < ARRAY_SIZE(plain_labels); i++)
 		cal_assert(session, world->plain.properties,
-			   (struct cal_fact){.term = CAL_TUPLE_OF(session, plain_labels[i], cal_integer(session, 1))});
+			   (struct cal_fact){.term = CAL_TUPLE_OF(session, plain_labels[i],
+								  cal_integer(session, 1))});
 	if (!world->unit_count) {
 		world->units[world->unit_count++] = world->plain;
 		*cal_note(session, "a unit", world->plain.name) = world->units;

@@ -24,7 +24,8 @@ static void finish_series(struct series *series)
 
 		printf("%s\t", series->key);
 		cal_put_growth(stdout, &growth);
-		printf("\t%s\t%.4f\n", growth.slope > 0 ? cal_growth_name(growth.order) : "1", growth.error);
+		printf("\t%s\t%.4f\n", growth.slope > 0 ? cal_growth_name(growth.order) : "1",
+		       growth.error);
 	}
 	free(series->key);
 	free(series->points);
@@ -50,11 +51,15 @@ static int add_line(struct series *series, char *line)
 	const double figure = take_last(line), size = take_last(line);
 
 	if (!(size >= 1 && figure >= 0))
-		return complain(STATUS_USAGE, "cannot fit '%s': a size must be at least 1, and a figure at least 0", line);
+		return complain(
+			STATUS_USAGE,
+			"cannot fit '%s': a size must be at least 1, and a figure at least 0",
+			line);
 	if (series->key && strcmp(series->key, line))
 		finish_series(series);
 
-	struct cal_point *const points = pf_array_grow(series->points, series->count, sizeof(*points));
+	struct cal_point *const points =
+		pf_array_grow(series->points, series->count, sizeof(*points));
 
 	series->points = points ?: series->points;
 	series->key = series->key ?: strdup(line);

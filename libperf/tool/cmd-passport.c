@@ -27,7 +27,8 @@ static const char *value_in(const char *option, const char *name)
 {
 	const size_t length = strlen(name);
 
-	return !strncmp(option + 2, name, length) && option[length + 2] == '=' ? option + length + 3 : NULL;
+	return !strncmp(option + 2, name, length) && option[length + 2] == '=' ? option + length + 3
+									       : NULL;
 }
 
 /* The last that is given; "" for a flag. */
@@ -46,18 +47,22 @@ static cal_ref split_pair(struct cal_session *session, const char *option, const
 	const char *const pair = strchr(option, '=') + 1, *const equals = strchr(pair, '=');
 
 	if (!equals || equals == pair || !equals[1])
-		cal_fail(session, "%.*s needs NAME=VALUE, not '%s'", (int)(pair - 1 - option), option, pair);
+		cal_fail(session, "%.*s needs NAME=VALUE, not '%s'", (int)(pair - 1 - option),
+			 option, pair);
 	*value = equals + 1;
-	return cal_text_value(session, CAL_NAME, pair + (*pair == '?'), (size_t)(equals - pair - (*pair == '?')));
+	return cal_text_value(session, CAL_NAME, pair + (*pair == '?'),
+			      (size_t)(equals - pair - (*pair == '?')));
 }
 
 static void bind_unknown(struct cal_session *session, const char *option)
 {
 	const char *text;
-	const cal_ref name = split_pair(session, option, &text), value = cal_parse_number(session, text);
+	const cal_ref name = split_pair(session, option, &text),
+		      value = cal_parse_number(session, text);
 
 	if (!value)
-		cal_fail(session, "--set %s needs a number such as 1000, 0.5 or 3/4, not '%s'", name->text, text);
+		cal_fail(session, "--set %s needs a number such as 1000, 0.5 or 3/4, not '%s'",
+			 name->text, text);
 	cal_bind_unknown(session, name, value);
 }
 
@@ -73,7 +78,8 @@ static enum cal_goal read_goal(struct cal_session *session, const char *goal)
 
 static struct cal_request read_request(struct cal_session *session, const struct job *job)
 {
-	struct cal_pin *const pins = cal_allocate(session, (size_t)(job->files - job->options), sizeof(*pins));
+	struct cal_pin *const pins =
+		cal_allocate(session, (size_t)(job->files - job->options), sizeof(*pins));
 	struct cal_request request = {
 		.net = option_value(job, "net"),
 		.node = option_value(job, "node"),
@@ -95,7 +101,9 @@ static struct cal_request read_request(struct cal_session *session, const struct
 			bind_unknown(session, *option);
 		if (!value_in(*option, "place") && !value_in(*option, "variant"))
 			continue;
-		pin->box = split_pair(session, *option, value_in(*option, "place") ? &pin->unit : &pin->variant)->text;
+		pin->box = split_pair(session, *option,
+				      value_in(*option, "place") ? &pin->unit : &pin->variant)
+				   ->text;
 		request.pin_count++;
 	}
 	return request;

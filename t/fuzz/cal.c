@@ -23,7 +23,8 @@ static void try_text(struct cal_session *session, void *text)
 	static FILE *nowhere;
 
 	nowhere = nowhere ?: fopen("/dev/null", "w");
-	cal_report_evaluation(&program, &(struct cal_request){.role = "observation", .shows_details = true},
+	cal_report_evaluation(&program,
+			      &(struct cal_request){.role = "observation", .shows_details = true},
 			      nowhere, nowhere);
 #endif
 }

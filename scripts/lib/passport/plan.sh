@@ -9,6 +9,8 @@
 #	NET/run-outputs/	what the latest run gave
 #	work-space/		builds and scratch space; safe to delete
 
+HOME_FORMAT=1
+
 # ask_passports SUBCOMMAND [OPTION...]
 ask_passports () {
 	local asked="$1"
@@ -29,11 +31,22 @@ open_scratch () {
 	trap 'exit 1' HUP INT TERM
 }
 
+# The marker keeps it out of copies of a source, so a directory of the user's own gets none.
+open_home () {
+	local is_new=no found
+
+	test -e "$home" || is_new=yes
+	home=$(make_directory "$home")
+	test $is_new = no || replace_file "$home/$PASSPORT_MARKER" $HOME_FORMAT
+	found=$(cat "$home/$PASSPORT_MARKER" 2>/dev/null) || return 0
+	test "$found" = $HOME_FORMAT ||
+		refuse "$home has format '$found', and this version knows only $HOME_FORMAT; choose another --out"
+}
+
 # Also sets $works, for each box's workspace.
 lock_home () {
-	home=$(make_directory "$home")
+	open_home
 	works=$home/work-space
-	replace_file "$home/$PASSPORT_MARKER" 1
 	exec 5<>"$home/perforate-passport-lock"
 	take_lock 5 --exclusive "$lock_seconds" "$home" || refuse "another passport.sh is working in $home"
 }
@@ -48,6 +61,7 @@ plan_rows () {
 write_stage_plans () {
 	local box variant directory
 
+	open_home
 	net_directory=$home/$(plan_rows combination | cut -d , -f 2)
 	plan_rows box | while read -r box variant _
 	do

@@ -1,0 +1,193 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck disable=SC2016,SC2034 # test bodies are expanded when they run
+
+test_description='real programs are measured, run as a pipeline, and refined'
+
+# shellcheck source=test-lib.sh
+. "$(dirname "$0")/test-lib.sh"
+# shellcheck source=lib-plugin.sh
+. "$ROOT/t/lib-plugin.sh"
+# shellcheck source=lib-search.sh
+. "$ROOT/t/lib-search.sh"
+# shellcheck source=lib-passport.sh
+. "$ROOT/t/lib-passport.sh"
+# shellcheck source=lib-batch.sh
+. "$ROOT/t/lib-batch.sh"
+# shellcheck source=lib-slurm.sh
+. "$ROOT/t/lib-slurm.sh"
+
+WORK=$(knob "$CAL/stage.c" work)
+FRAGILE=$(knob "$CAL/stage.c" fragile)
+
+# new_stage DIRECTORY GAIN
+new_stage () {
+	mkdir "$1" &&
+	cp "$CAL/stage.c" "$1" &&
+	for count in 1 2 3 4
+	do
+		yes 1.000000 | head -n $count >"$1/$count.txt" || return 1
+	done &&
+	cat >"$1/${1##* }.conf" <<-EOF
+	build = "gcc -O2 -DGAIN=$2 -o stage stage.c -lm";
+	run = "./stage \"\$INPUT\"";
+	inputs = { train = ["1.txt", "2.txt"]; validate = ["3.txt", "4.txt"]; };
+	EOF
+}
+
+# handwritten BOX DIRECTORY VARIANT:MS:LOSS:KNOB:RATE...: Exact takes 100 ms
+handwritten () {
+	box=$1 directory=$2 && shift 2 &&
+	echo "box $box : input.(i), execenv.(e) -> output.(o), expected behavior.(b) =" &&
+	echo "\$i subset \$o (Selected,Exact) in \$e => (Time,100) in \$b" &&
+	printf '%s\n' "$@" | awk -F : 'NF {
+		printf "(Offer,%s,{(Perforate,\"%s:%s\",Modulo,%s)}) in $b\n", $1, $4, $5, $6
+		printf "(Selected,%s) in $e => (Time,%s) in $b, (Loss,%s) in $b\n", $1, $2, $3
+	}' &&
+	echo "; synthesis Commands : configuration.(c) = (Application,$box,\"$directory/${directory##* }.conf\") in \$c;"
+}
+
+# observed PATTERN: how many of the observations in "home" match
+observed () {
+	passport eval home/observations.cal | grep -c -e "$1"
+}
+
+test_expect_success 'set up' '
+	new_stage "my first" 1 && new_stage second 3 &&
+	cat >job.cal <<-\EOF
+	synthesis Job : observation.(m) = (Input,three,1,{(Size,0,27),(File,"my first/3.txt")}) in $m;
+	net Chain = First .. Second;
+	EOF
+'
+
+test_expect_success 'measure writes a box with the plans of its search, and a unit' '
+	search --only "$WORK" --exclude "$FRAGILE" --margin 1 "my first/first.conf" 0.12 >/dev/null &&
+	passport measure "my first/first.conf" >written &&
+	has_lines 2 written &&
+	passport measure second/second.conf 2>err &&
+	grep "Second offers no perforations" err &&
+	passport eval --details job.cal perforate-passports/*.cal >out &&
+	grep "^//   (Offer,Level1_....,{.*(Perforate,\"$WORK:2@share_done\",.*(Shape," out &&
+	grep -xF "//   (Fitted,27,9,36)" out &&
+	grep -xF "//   (Size,0,27)" out &&
+	grep -xF "//   (Trips,\"$WORK:2@share_done\",200000)" out &&
+	grep "^//   (LoopTime,\"$WORK:2@share_done\",[1-9]" out &&
+	grep -F "(Node,\"$(uname -n)\"),(Capacity," perforate-passports/node-*.cal
+'
+
+test_expect_success 'sizes may be stated, and a prediction beyond them has a warning' '
+	passport measure --out stated --name Stated --threaded $(seq 4 | sed "s,.*,--input=second/&.txt=&00,") \
+		second/second.conf &&
+	echo "resource Eight : hwprops.(h) = {(Node,big),(DataParallelism,8)} subset \$h;
+		resource One : hwprops.(h) = (Node,small) in \$h;
+		synthesis J : observation.(m) = (Input,a,1,{(Size,0,?n)}) in \$m; net N = Stated;" >stated.cal &&
+	passport eval --set n=1600 stated.cal stated/Stated.cal >out 2>err &&
+	grep "warning: Stated was fitted to sizes from 100 to 400, and is extrapolated to 1600" err &&
+	grep "^(Stage,Stated,Exact,Eight," out &&
+	refused "needs inputs of 4 different sizes" measure --input second/1.txt second/second.conf &&
+	refused "a size for every --input, or for none" measure --input second/1.txt=5 --input second/2.txt second/second.conf
+'
+
+test_expect_success 'a what-if shares the hot loops among all processors' '
+	echo "resource Eight : hwprops.(h) = {(Node,big),(DataParallelism,8)} subset \$h;" >eight.cal &&
+	latency () {
+		passport plan --bound 0 --out imagined "$@" job.cal eight.cal perforate-passports/[FS]*.cal |
+		awk "\$1 == \"latency\" { print \$2 }"
+	} &&
+	holds "$(latency --what-if) < $(latency) / 1.5"
+'
+
+test_expect_success 'run builds the plan, and verifies it end to end' '
+	passport run --bound 0.12 job.cal perforate-passports/*.cal >out &&
+	grep "First: Level" out &&
+	grep "the plan is verified" out &&
+	grep "The end-to-end loss is .*, within the bound of 0.12" out &&
+	has_lines 3 perforate-passports/Chain/run-outputs/1 &&
+	passport plan --bound 0.12 job.cal perforate-passports/[FSn]*.cal >out &&
+	grep "the plan is verified" out
+'
+
+test_expect_success 'a plan that loses more than its estimate is excluded, and another is tried' '
+	{ handwritten First "my first" "Half:40:0.1:$WORK:1/2" &&
+	handwritten Second second "Half:50:0.1:$WORK:1/2"; } >boxes.cal &&
+	passport run --out home --bound 0.15 --format tsv job.cal boxes.cal >out 2>err &&
+	grep -F "the loss of (Pipeline,Chain,{(Build,First,Half)}) is 0.271, so planning again" err &&
+	grep -x "stage	Second	Half	Here" out &&
+	grep -x "measured_loss	0.1" out &&
+	prints 0.900000 sort -u home/Chain/run-outputs/1 &&
+	prints 5 observed "^(Done,(Build," &&
+	prints 1 observed "^(Measured,(Build,First,Half),\".*\",1/10)" &&
+	prints "150 1/150 1/10 First:Exact:Here Second:Half:Here" planned --out home --bound 0.15 job.cal boxes.cal &&
+	prints "90 1/90 1/5 First:Half:Here Second:Half:Here" planned --out home --bound 0.3 job.cal boxes.cal
+'
+
+test_expect_success 'a variant that crashes is withdrawn, and after five more plans comes Exact' '
+	rm -r home &&
+	{ handwritten First "my first" "Broken:1:0.1:$FRAGILE:1/2" &&
+	handwritten Second second $(seq 6 | sed "s,.*,V&:1&:0.1:$WORK:3/4,"); } >many.cal &&
+	passport run --out home --bound 0.1 --format tsv job.cal many.cal >out 2>err &&
+	prints 5 grep -c "so planning again" err &&
+	grep "V5.* is 0.15, so falling back to Exact" err &&
+	prints 2 grep -c "	Exact	" out &&
+	prints 1 observed "^(Failed,(Build,First,Broken)," &&
+	passport refine --out home many.cal >out &&
+	grep "^Broken of First is withdrawn" out
+'
+
+test_expect_success 'an actor of the user carries its state from run to run' '
+	cat >actor.cal <<-\EOF &&
+	actor Counter : state.(s), component.(c) -> state.(s'"'"'), observation.(m) =
+	  (CALReduce,+,(Runs),0,$n) in $s, $$T1 > $$T0, (Good) in $$Result =>
+	    (Runs,$n+1) in $s'"'"', (Nth,$n+1,$c) in $m;
+	EOF
+	passport run --out home --bound 0 job.cal boxes.cal actor.cal &&
+	prints 1 observed "^(Nth,1,(Build,First,Exact))" &&
+	prints 1 observed "^(Nth,2,(Build,Second,Exact))"
+'
+
+test_expect_success 'what a run lacks is named' '
+	sed "s/,(File,.*\")//" job.cal >fileless.cal &&
+	refused "the input three has no (File," run --out home --bound 0 fileless.cal boxes.cal &&
+	refused "no passport says how to run Rank" run --out home --bound 0 --set n=1 "$CAL/pipeline.cal"
+'
+
+# runs_of UNIT MS: three, of Second on 18 bytes
+runs_of () {
+	echo "synthesis Seen : observation.(m) = (Data,d,{(Size,0,18)}) in \$m" &&
+	seq 3 | sed "s/.*/(Done,(Build,Second,Exact),d,$1,o,&,&+$2) in \$m/" &&
+	echo ";"
+}
+
+test_expect_success 'refine refits a generated box that is stale, or else its unit' '
+	cp perforate-passports/Second.cal perforate-passports/node-*.cal . &&
+	unit=$(sed -n "s/^resource \([^ ]*\) .*/\1/p" node-*.cal) &&
+	runs_of "$unit" 5000 >slow.cal &&
+	passport refine --out none Second.cal node-*.cal slow.cal >out &&
+	grep "stale  *Second.cal is refitted" out &&
+	test_cmp perforate-passports/Second.cal Second.cal.old &&
+	passport refine --out none Second.cal node-*.cal slow.cal >out &&
+	grep " fresh$" out &&
+	{ runs_of Eight 5000 && runs_of "$unit" 20000; } >uneven.cal &&
+	passport refine --out none Second.cal node-*.cal eight.cal uneven.cal >out &&
+	grep "stale  *node-.*cal is refitted" out &&
+	passport refine --out none Second.cal node-*.cal eight.cal uneven.cal >out &&
+	prints 2 grep -c " fresh$" out
+'
+
+test_expect_success SLURM 'each node of Slurm gets a passport, and stages run on theirs' '
+	test_when_finished stop_slurm &&
+	make_plain_folder &&
+	start_slurm &&
+	passport measure --slurm --out cluster second/second.conf &&
+	grep "(Node,\"n1\").*(DataParallelism,2),(Speed,[0-9.]*)" cluster/node-n1.cal &&
+	sed -i "s|^run = .*|run = \"./stage \\\\\"\$INPUT\\\\\" \&\& echo \$SLURMD_NODENAME >>\\\\\"\$APP_DIR/../nodes\\\\\"\";|" \
+		"my first/first.conf" second/second.conf &&
+	passport run --slurm --out cluster --bound 0 --place First=Node_n2 --place Second=Node_n1 \
+		job.cal boxes.cal cluster/node-*.cal &&
+	prints "n2 n1" paste -s -d " " nodes &&
+	ends_with 1 "First could not be run on Node_n1" run --srun --partition=none --out cluster --bound 0 \
+		job.cal boxes.cal cluster/node-*.cal &&
+	prints 3 grep -c "(SchedulerFault," cluster/observations.cal
+'
+
+test_done
