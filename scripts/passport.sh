@@ -86,10 +86,16 @@ take_option () {
 	--slurm) slurm=yes ;;
 	--srun) slurm=yes srun_options=$srun_options$(shell_words "$2") ;;
 	--actor) actor=$2 ;;
+	--bound)
+		bound=$(parse_bound "$2")
+
+		# The tool takes it exactly as it is written, but knows no exponents.
+		test "${2#*[eE]}" = "$2" || set -- "$1" "$(calculate %.15f "$bound")"
+		questions=$questions$(shell_words "$1=$2")
+		;;
 	*) questions=$questions$(shell_words "$1${2+=$2}") ;;
 	esac
 	case $1 in
-	--bound) bound=$(parse_bound "$2") ;;
 	--what-if) what_if=yes ;;
 	--format)
 		test "$2" = text || test "$2" = tsv || refuse "--format must be text or tsv, not '$2'"
@@ -148,6 +154,6 @@ case $subcommand in
 check | eval) ask_passports "$subcommand" ;;
 plan) plan_pipeline ;;
 run) run_pipeline ;;
-measure) measure_application ;;
+measure) eval "measure_application $files" ;;
 refine) refine_passports ;;
 esac

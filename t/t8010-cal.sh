@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck disable=SC2016,SC2034 # test bodies are expanded when they run
+# shellcheck shell=dash disable=SC2016,SC2034 # test bodies are expanded when they run
 
 test_description='the language of passports: values, matching, order, conflicts and limits'
 
@@ -116,7 +116,10 @@ test_expect_success 'a symbolic comparison gives each case that can arise' '
 		"// case ?n>5 (R,4) (R,big) // case ?n<=5 and ?n>4 (R,4) (R,small) // case ?n<=5 and ?n<=4 (R,small)" &&
 	derives "{(A,1,x),(A,2,y)} subset \$m (A,?n,\$v) in \$m => (R,\$v) in \$m" \
 		"// case ?n=1 (R,x) // case ?n!=1 and ?n=2 (R,y) // case ?n!=1 and ?n!=2" &&
-	derives "{(A,?n),(A,7)} subset \$q (A,3) in \$q => (R) in \$m" "// case ?n=3 (R) // case ?n!=3"
+	derives "{(A,?n),(A,7)} subset \$q (A,3) in \$q => (R) in \$m" "// case ?n=3 (R) // case ?n!=3" &&
+	derives "{(A,?n)} = {(A,5)} => (R) in \$m" "// case ?n=5 (R) // case ?n!=5" &&
+	fails "division by zero" "?n < 1 => (R,1) in \$m ?n >= 1 => (R,1/0) in \$m" &&
+	test_must_be_empty out
 '
 
 test_expect_success 'mistakes are named, with their line and column' '

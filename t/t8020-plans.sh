@@ -150,6 +150,37 @@ test_expect_success 'plans agree with brute force on seeded random networks' '
 	done
 '
 
+test_expect_success 'an offer holds only on the unit that makes it, and an unreached branch is not asked' '
+	cat >offers.cal <<-\EOF &&
+	resource Slow : hwprops.(h) = {(Node,a),(Speed,1),(Rate,1/2)} subset $h;
+	resource Fast : hwprops.(h) = {(Node,b),(Speed,2),(Rate,1/8)} subset $h;
+	resource Bare : hwprops.(h) = {(Node,c),(Speed,2.1)} subset $h;
+	box Zero : input.(i), execenv.(e) -> expected behavior.(b) = provided (Size,0,0) in $i, (Speed,$s) in $e use
+	  (Rate,$r) in $e => (Offer,P,{(Perforate,"a.c:1",Modulo,$r),(Extrapolate,"a.c:1")}) in $b
+	  (Selected,Exact) in $e => (Time,10/$s) in $b
+	  (Selected,P) in $e => (Time,5/$s) in $b end;
+	box Log : input.(i) -> expected behavior.(b) = (Size,0,$n) in $i => (Time,log2($n)) in $b;
+	synthesis Job : observation.(m) = (Input,a,1,{(Size,0,0)}) in $m;
+	net N = Zero | Log;
+	EOF
+	prints "5/2 2/5 0 Zero:P:Fast Log:Exact:Slow" planned --out offered --bound 1e-2 offers.cal &&
+	prints "a.c:1,modulo,1/8,extrapolate	" "$TOOL" plan read offered/N/Zero/plan.conf
+'
+
+test_expect_success 'the conflict that is shown is one that no placement mends' '
+	cat >mixed.cal <<-\EOF &&
+	resource Plain : hwprops.(h) = (Node,a) in $h;
+	resource Fancy : hwprops.(h) = {(Node,b),(Gpu)} subset $h;
+	box A : execenv.(e) -> output.(o) = provided (Gpu) in $e use (Type,Byte) in $o end;
+	box C : input.(i) = provided {(Type,Float)} subset $i use end;
+	net N = A .. C;
+	EOF
+	passport check mixed.cal 2>err &&
+	grep "there is no Input, so the boxes of N are not evaluated" err &&
+	also "(Input,a,1,{}) in \$m" &&
+	ends_with 1 "contradiction: (Type,Float) at C" check mixed.cal also.cal
+'
+
 test_expect_success 'beyond 100,000 configurations the plan is heuristic, and says so' '
 	for i in $(seq 18)
 	do

@@ -84,6 +84,9 @@ test_expect_success 'sizes may be stated, and a prediction beyond them has a war
 	passport eval --set n=1600 stated.cal stated/Stated.cal >out 2>err &&
 	grep "warning: Stated was fitted to sizes from 100 to 400, and is extrapolated to 1600" err &&
 	grep "^(Stage,Stated,Exact,Eight," out &&
+	echo "net Both = First .. Stated;" >both.cal &&
+	ends_with 1 "missing: .*InBytes.* at Stated" check --set n=9 stated.cal stated/Stated.cal both.cal \
+		perforate-passports/First.cal &&
 	refused "needs inputs of 4 different sizes" measure --input second/1.txt second/second.conf &&
 	refused "a size for every --input, or for none" measure --input second/1.txt=5 --input second/2.txt second/second.conf
 '
@@ -147,7 +150,7 @@ test_expect_success 'an actor of the user carries its state from run to run' '
 
 test_expect_success 'what a run lacks is named' '
 	sed "s/,(File,.*\")//" job.cal >fileless.cal &&
-	refused "the input three has no (File," run --out home --bound 0 fileless.cal boxes.cal &&
+	refused "the input (Item,three,.* has no (File," run --out home --bound 0 fileless.cal boxes.cal &&
 	refused "no passport says how to run Rank" run --out home --bound 0 --set n=1 "$CAL/pipeline.cal"
 '
 

@@ -157,9 +157,10 @@ const struct cal_behaviour *cal_behave(struct cal_world *world, const struct cal
 	void **const known = cal_note(session, "a behaviour", box->name, variant,
 				      unit->node ? unit->name : cal_integer(session, 0), input->set,
 				      input->source ?: cal_integer(session, 0));
+	const struct cal_behaviour *const remembered = *known;
 
-	if (*known)
-		return *known;
+	if (remembered)
+		return remembered;
 
 	struct cal_behaviour *const result = cal_allocate(session, 1, sizeof(*result));
 	struct cal_mark before = session->now;

@@ -93,11 +93,16 @@ bool cal_is_excluded(struct cal_world *world, cal_ref combination, cal_ref bound
 	return false;
 }
 
+cal_ref cal_item(struct cal_session *session, const struct cal_input *input)
+{
+	return CAL_TUPLE_OF(session, "Item", input->id, input->properties.set);
+}
+
 bool cal_is_verified(const struct cal_network *network, cal_ref combination)
 {
 	for (size_t i = 0; i < network->input_count; i++)
-		if (!is_observed(network->world, "Measured", combination, network->inputs[i].id,
-				 NULL))
+		if (!is_observed(network->world, "Measured", combination,
+				 cal_item(network->world->session, &network->inputs[i]), NULL))
 			return false;
 	return true;
 }

@@ -14,6 +14,9 @@ cal_ref cal_combination(const struct cal_network *network, const struct cal_sett
 /* Whether a run of COMBINATION lost more than BOUND, or gave no output to judge. */
 bool cal_is_excluded(struct cal_world *world, cal_ref combination, cal_ref bound);
 
+/* As (Item,ID,PROPERTIES), so that a run on other data under the same id counts for nothing. */
+cal_ref cal_item(struct cal_session *session, const struct cal_input *input);
+
 /* Whether it has been run on every input of the workload. */
 bool cal_is_verified(const struct cal_network *network, cal_ref combination);
 

@@ -13,6 +13,21 @@ struct candidates {
 	struct cal_place origin;
 };
 
+static bool are_equal(struct cal_session *session, cal_ref a, cal_ref b);
+
+static bool covers(struct cal_session *session, cal_ref whole, cal_ref part)
+{
+	for (size_t i = 0; i < part->count; i++) {
+		bool is_found = cal_set_has(whole, part->items[i]);
+
+		for (size_t j = 0; j < whole->count && !is_found; j++, cal_count_attempt(session))
+			is_found = are_equal(session, part->items[i], whole->items[j]);
+		if (!is_found)
+			return false;
+	}
+	return true;
+}
+
 static bool are_equal(struct cal_session *session, cal_ref a, cal_ref b)
 {
 	if (a == b || (!a->is_symbolic && !b->is_symbolic))
@@ -20,6 +35,8 @@ static bool are_equal(struct cal_session *session, cal_ref a, cal_ref b)
 	cal_count_work(session, 1);
 	if (cal_is_numeric(a) && cal_is_numeric(b))
 		return cal_decide(session, a, CAL_EQUAL, b);
+	if (a->kind == CAL_SET && b->kind == CAL_SET)
+		return covers(session, a, b) && covers(session, b, a);
 	if (a->kind != CAL_TUPLE || b->kind != CAL_TUPLE || a->count != b->count)
 		return false;
 	for (size_t i = 0; i < a->count; i++)
@@ -191,9 +208,10 @@ static bool is_subset(struct cal_frame *frame, cal_ref part, const struct cal_no
 		for (size_t at = 0; at < CAL_INDEXED_POSITIONS && at + 1 < term->count; at++)
 			keys[at] = term->items[at + 1];
 
-		struct candidates from = set ? (struct candidates){.set = set}
-					     : find_candidates(frame, whole, term->items[0], keys);
+		struct candidates from = {.set = set};
 
+		if (!set)
+			from = find_candidates(frame, whole, term->items[0], keys);
 		cal_count_work(frame->session, 1);
 		if (!has_equal(frame->session, &from, term))
 			return false;
@@ -232,9 +250,17 @@ static void note_failure(struct cal_frame *frame, const struct cal_node *guard, 
 	if (!rejection || (rejection->guard && progress <= rejection->progress))
 		return;
 	*rejection = (struct cal_rejection){.guard = guard, .progress = progress};
-	if (guard->kind == CAL_IN && guard->second->kind == CAL_PORT_VARIABLE &&
-	    guard->first->kind == CAL_TUPLE_FORM && is_key(guard, guard->first)) {
-		rejection->wanted = cal_evaluate(frame, guard->first);
+	if (guard->second->kind != CAL_PORT_VARIABLE)
+		return;
+
+	const struct cal_node *wanted = guard->kind == CAL_IN ? guard->first : NULL;
+
+	if (guard->kind == CAL_SUBSET && guard->first->kind == CAL_SET_FORM)
+		wanted = guard->first->first;
+	for (; wanted && !rejection->rival.term; wanted = wanted->next) {
+		if (wanted->kind != CAL_TUPLE_FORM || !is_key(guard, wanted))
+			continue;
+		rejection->wanted = cal_evaluate(frame, wanted);
 		rejection->rival = cal_find_rival(frame->session, frame->ports[guard->second->slot],
 						  rejection->wanted);
 	}

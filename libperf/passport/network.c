@@ -131,6 +131,23 @@ static const struct cal_behaviour *find_way(struct flow *flow, const struct cal_
 	return best;
 }
 
+static const struct cal_conflict *check_offer(struct flow *flow, size_t index,
+					      const struct cal_properties *item)
+{
+	const struct cal_stage *const stage = &flow->network->stages[index];
+	const struct cal_setting *const setting = &flow->settings[index];
+
+	if (setting->offer == stage->offers)
+		return NULL;
+
+	const struct cal_behaviour *const exact =
+		cal_behave(flow->network->world, stage->box, stage->offers->variant, setting->unit,
+			   item, &flow->prediction->has_new_behaviour);
+
+	return cal_set_has(exact->terms.set, setting->offer->fact.term) ? NULL
+									: setting->offer->absence;
+}
+
 /* Returns what comes out, or NULL after a conflict. */
 static const struct cal_properties *pass_through(struct flow *flow, const struct cal_part *part,
 						 const struct cal_properties *item)
@@ -153,8 +170,9 @@ static const struct cal_properties *pass_through(struct flow *flow, const struct
 				    ask_stage(flow, part->stage, item), NULL};
 	*flow->end = visit;
 	flow->end = &visit->next;
-	flow->prediction->conflict = visit->behaviour->conflict;
-	return visit->behaviour->conflict ? NULL : &visit->behaviour->output;
+	flow->prediction->conflict =
+		visit->behaviour->conflict ?: check_offer(flow, part->stage, item);
+	return flow->prediction->conflict ? NULL : &visit->behaviour->output;
 }
 
 /* Either may be unknown, and then so is the result. */

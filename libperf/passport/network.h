@@ -15,7 +15,8 @@ enum cal_metric {
 
 struct cal_offer {
 	cal_ref variant, perforations; /* the latter is NULL for Exact */
-	struct cal_place origin;
+	struct cal_fact fact;
+	const struct cal_conflict *absence; /* for a unit or an input where it is not offered */
 	struct cal_offer *next;
 };
 

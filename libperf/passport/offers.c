@@ -29,10 +29,19 @@ static void add_offer(struct cal_session *session, struct cal_stage *stage,
 		cal_fail_at(session, fact->origin, "%s is not (Offer,Name,{perforations})",
 			    cal_brief(session, fact->term));
 	for (; *end; end = &(*end)->next, cal_count_work(session, 1))
-		if ((*end)->variant == items[1])
+		if ((*end)->fact.term == fact->term || cal_is_name(items[1], "Exact"))
 			return;
+
+	const struct cal_conflict *const earlier = session->now.conflicts;
+
+	session->now.conflicts = NULL;
+	fprintf(cal_begin_conflict(session, CAL_MISSING, fact->origin),
+		"%s does not make this offer of %s for every input, on that unit\n",
+		stage->box->name->text, items[1]->text);
+	cal_end_conflict(session, CAL_MISSING);
 	*end = cal_allocate(session, 1, sizeof(**end));
-	**end = (struct cal_offer){items[1], items[2], fact->origin, NULL};
+	**end = (struct cal_offer){items[1], items[2], *fact, session->now.conflicts, NULL};
+	session->now.conflicts = earlier;
 }
 
 /* LIST tells this list from all others. */
@@ -86,7 +95,29 @@ static struct items explore_box(struct cal_network *network, size_t index, struc
 	return outputs;
 }
 
-/* Returns what can come out.  Every branch of a choice is shown every item.  LISTS counts them. */
+/* Whether some configuration of PART sends ITEM on to the next branch. */
+static bool may_reject(struct cal_network *network, const struct cal_part *part,
+		       const struct cal_properties *item)
+{
+	struct cal_world *const world = network->world;
+	const struct cal_stage *const stage = &network->stages[part->stage];
+
+	for (const struct cal_part *inner = part->first; inner; inner = inner->next) {
+		const bool rejects = may_reject(network, inner, item);
+
+		if (part->kind == CAL_CHAIN || !rejects || !inner->next)
+			return rejects;
+	}
+	for (const struct cal_offer *offer = stage->offers; offer; offer = offer->next)
+		for (size_t unit = 0; unit < world->unit_count; unit++)
+			if (!cal_behave(world, stage->box, offer->variant, &world->units[unit],
+					item, NULL)
+				     ->accepts)
+				return true;
+	return false;
+}
+
+/* Returns what can come out.  LISTS counts the lists of items. */
 static struct items explore(struct cal_network *network, const struct cal_part *part,
 			    struct items items, long *lists)
 {
@@ -95,13 +126,22 @@ static struct items explore(struct cal_network *network, const struct cal_part *
 
 	if (part->kind == CAL_REFERENCE)
 		return explore_box(network, part->stage, items, list);
-	for (const struct cal_part *inner = part->first; inner; inner = inner->next)
-		if (part->kind == CAL_CHAIN)
-			outputs = items = explore(network, inner, items, lists);
-		else
-			for (struct item *item = explore(network, inner, items, lists).first; item;
-			     item = item->next)
-				add_item(network, &outputs, list, item->properties);
+	for (const struct cal_part *inner = part->first; inner; inner = inner->next) {
+		const struct items given = explore(network, inner, items, lists);
+		const long next_list = ++*lists;
+		struct items rejected = {0};
+
+		if (part->kind == CAL_CHAIN) {
+			outputs = items = given;
+			continue;
+		}
+		for (const struct item *item = given.first; item; item = item->next)
+			add_item(network, &outputs, list, item->properties);
+		for (const struct item *item = items.first; item; item = item->next)
+			if (may_reject(network, inner, item->properties))
+				add_item(network, &rejected, next_list, item->properties);
+		items = rejected;
+	}
 	return outputs;
 }
 

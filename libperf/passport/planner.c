@@ -35,6 +35,7 @@ struct search {
 	struct cal_setting *settings;
 	struct score best;
 	struct cal_plan plan;
+	size_t conflict_stage;
 	bool must_keep; /* something that outlasts this configuration was made in it */
 };
 
@@ -61,11 +62,15 @@ static struct score discard(struct search *search, struct score score, enum stan
 	return score;
 }
 
+/* The one that comes latest in the flow is the one that no placement mends. */
 static struct score note_conflict(struct search *search, const struct cal_conflict *conflict,
-				  uint64_t count)
+				  size_t stage, uint64_t count)
 {
-	search->must_keep |= !search->plan.first_conflict;
-	search->plan.first_conflict = search->plan.first_conflict ?: conflict;
+	if (!search->plan.conflict || stage > search->conflict_stage) {
+		search->plan.conflict = conflict;
+		search->conflict_stage = stage;
+		search->must_keep = true;
+	}
 	count_reason(search,
 		     cal_name(search->network->world->session, cal_conflict_names[conflict->kind]),
 		     count);
@@ -107,7 +112,8 @@ static struct score judge(struct search *search, const struct cal_prediction *pr
 		observations = cal_role_relation(world, "observation");
 	}
 	if (session->now.conflicts)
-		return note_conflict(search, session->now.conflicts, 1);
+		return note_conflict(search, session->now.conflicts, search->network->stage_count,
+				     1);
 	if (search->goal == CAL_LEAST_OBJECTIVE) {
 		const cal_ref objective = cal_look_up(session, observations, "Objective", 1, NULL);
 
@@ -181,9 +187,10 @@ static size_t try_choices(struct search *search)
 	const uint64_t count = prediction.conflict && !search->plan.is_heuristic
 				       ? count_alike(search, prediction.failed_stage)
 				       : 1;
-	const struct score score = prediction.conflict
-					   ? note_conflict(search, prediction.conflict, count)
-					   : judge(search, &prediction);
+	const struct score score =
+		prediction.conflict
+			? note_conflict(search, prediction.conflict, prediction.failed_stage, count)
+			: judge(search, &prediction);
 
 	search->plan.tried += count;
 	search->must_keep |= session->cases && session->cases->count > assumptions;

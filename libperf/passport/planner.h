@@ -32,7 +32,7 @@ struct cal_plan {
 	bool survives, is_heuristic;
 	uint64_t tried;
 	struct cal_reason *reasons;
-	const struct cal_conflict *first_conflict;
+	const struct cal_conflict *conflict;
 };
 
 /*

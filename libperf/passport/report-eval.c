@@ -89,7 +89,7 @@ static void evaluate_case(void *data)
 				      CAL_ANY_GOAL, NULL, MOST_PLACEMENTS);
 
 		if (!plan.settings) {
-			report_conflicts(job, plan.first_conflict);
+			report_conflicts(job, plan.conflict);
 			return;
 		}
 		prediction = cal_predict(network, plan.settings);
@@ -97,6 +97,13 @@ static void evaluate_case(void *data)
 		cal_publish_unknowns(network, plan.settings, &prediction);
 		cal_warn_of_extrapolation(job->errors, network, &prediction);
 	} else if (!session->now.conflicts) {
+		if (network && !session->cases->finished) {
+			cal_put_place(job->errors, job->net->place);
+			fprintf(job->errors,
+				"warning: there is no Input, so the boxes of %s are not "
+				"evaluated\n",
+				job->net->name->text);
+		}
 		cal_begin_layer(world);
 		cal_run_dependants(world);
 	}

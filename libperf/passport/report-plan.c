@@ -16,7 +16,7 @@ static void report_infeasible(FILE *errors, const struct cal_network *network,
 {
 	unsigned shown = 0;
 
-	cal_put_conflicts(errors, plan->first_conflict);
+	cal_put_conflicts(errors, plan->conflict);
 	cal_put_place(errors, network->net->place);
 	fprintf(errors, "infeasible: no configuration of %s survives, of %llu%s\n",
 		network->net->name->text, (unsigned long long)plan->tried,

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "passport/history.h"
 #include "passport/print.h"
 #include "passport/report.h"
 
@@ -49,7 +50,7 @@ static void put_knobs(const struct cal_result *result, cal_ref box, const struct
 			continue;
 		if (term->count != 4 || !is_plain_text(items[1]) || !strategy_for(items[2]) ||
 		    items[3]->kind != CAL_NUMBER)
-			cal_fail_at(session, offer->origin,
+			cal_fail_at(session, offer->fact.origin,
 				    "%s is not (Perforate,\"loop\",strategy,rate), with Modulo, "
 				    "TruncateEnd, "
 				    "TruncateStart or Random",
@@ -99,7 +100,7 @@ static void put_box_rows(const struct cal_result *result, size_t index)
 /*
  *	box	BOX VARIANT UNIT NODE bytes|stated APPLICATION ITS_ORIGIN
  *	knob	BOX KNOB SHAPE
- *	input	NUMBER ID WEIGHT FILE ITS_ORIGIN
+ *	input	NUMBER ITEM WEIGHT FILE ITS_ORIGIN
  *	visit	NUMBER BOX PROPERTIES
  *	combination TERM
  *	predicted LATENCY LOSS
@@ -121,7 +122,7 @@ void cal_put_script(const struct cal_result *result)
 				find_in((input = visit->input)->properties.set, "File", 1, NULL);
 
 			fprintf(out, "input\t%ld\t", number);
-			cal_put(out, input->id);
+			cal_put(out, cal_item(network->world->session, input));
 			fputc('\t', out);
 			cal_put_decimal(out, input->weight, 1, "");
 			put_path(out, file ? file->items[1] : NULL, input->properties.place);

@@ -33,7 +33,7 @@ void cal_fail(struct cal_session *session, const char *format, ...)
 		pf_fail(error, "%s:%u:%u: %s", at.file, at.line, at.column, cause);
 	else
 		pf_fail(error, "%s", cause);
-	longjmp(*session->escape, 1);
+	longjmp(session->escape, 1);
 }
 
 void *cal_resize(struct cal_session *session, void *memory, size_t old_size, size_t size)
@@ -101,10 +101,7 @@ void cal_release(struct cal_session *session, const struct cal_mark *mark)
 __attribute__((noinline)) static bool run_job(struct cal_session *session,
 					      void (*job)(struct cal_session *, void *), void *data)
 {
-	jmp_buf escape;
-
-	session->escape = &escape;
-	if (setjmp(escape))
+	if (setjmp(session->escape))
 		return false;
 	job(session, data);
 	return true;

@@ -63,7 +63,7 @@ struct cal_mark {
 
 struct cal_session {
 	struct pf_error *error;
-	jmp_buf *escape;
+	jmp_buf escape;
 	struct cal_place place; /* of what is being evaluated */
 	struct cal_mark now;
 	size_t bytes;
@@ -84,8 +84,8 @@ struct cal_session {
 bool cal_try(void (*job)(struct cal_session *, void *), void *data, struct pf_error *error);
 
 /* At the session's place. */
-_Noreturn void cal_fail(struct cal_session *session, const char *format, ...)
-	__attribute__((format(printf, 2, 3)));
+void cal_fail(struct cal_session *session, const char *format, ...)
+	__attribute__((noreturn, format(printf, 2, 3)));
 
 #define cal_fail_at(session, where, ...)                                                           \
 	((session)->place = (where), cal_fail(session, __VA_ARGS__))

@@ -18,7 +18,7 @@
 struct job {
 	const char *subcommand;
 	char **options, **files;
-	FILE *script;
+	FILE *out, *script;
 	bool is_sound;
 };
 
@@ -118,17 +118,17 @@ static bool act(const struct cal_program *program, const struct job *job)
 		option_value(job, "result") ?: "",   option_value(job, "state") ?: "{}",
 	};
 
-	return cal_act(program, option_value(job, "actor"), &run, stdout, stderr);
+	return cal_act(program, option_value(job, "actor"), &run, job->out, stderr);
 }
 
-static bool report_staleness(const struct cal_program *program)
+static bool report_staleness(const struct cal_program *program, FILE *out)
 {
 	struct cal_world *const world = cal_make_world(program, NULL, false);
 
 	cal_put_conflicts(stderr, program->session->now.conflicts);
 	if (program->session->now.conflicts)
 		return false;
-	cal_report_staleness(world, stdout);
+	cal_report_staleness(world, out);
 	return true;
 }
 
@@ -146,13 +146,13 @@ static void do_job(struct cal_session *session, void *data)
 	if (!strcmp(job->subcommand, "check"))
 		job->is_sound = cal_report_check(&program, &request, stderr);
 	else if (!strcmp(job->subcommand, "eval"))
-		job->is_sound = cal_report_evaluation(&program, &request, stdout, stderr);
+		job->is_sound = cal_report_evaluation(&program, &request, job->out, stderr);
 	else if (!strcmp(job->subcommand, "plan"))
-		job->is_sound = cal_report_plan(&program, &request, stdout, stderr);
+		job->is_sound = cal_report_plan(&program, &request, job->out, stderr);
 	else if (!strcmp(job->subcommand, "act"))
 		job->is_sound = act(&program, job);
 	else
-		job->is_sound = report_staleness(&program);
+		job->is_sound = report_staleness(&program, job->out);
 }
 
 int cmd_passport(int argc, char **argv)
@@ -171,8 +171,19 @@ int cmd_passport(int argc, char **argv)
 	if (script && !(job.script = fopen(script, "w")))
 		return complain(STATUS_FAILED, "cannot write %s: %s", script, strerror(errno));
 
-	const bool done = cal_try(do_job, &job, &error);
+	/* A fault in a later case must leave no partial answer. */
+	char *answer = NULL;
+	size_t size;
 
+	job.out = open_memstream(&answer, &size);
+
+	bool done = job.out ? cal_try(do_job, &job, &error) : pf_out_of_memory(&error);
+
+	if (job.out && (ferror(job.out) | fclose(job.out)) && done)
+		done = pf_out_of_memory(&error);
+	if (done)
+		fwrite(answer, 1, size, stdout);
+	free(answer);
 	if (job.script && fclose(job.script))
 		return complain(STATUS_FAILED, "cannot write %s: %s", script, strerror(errno));
 	if (!done)

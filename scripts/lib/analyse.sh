@@ -110,7 +110,7 @@ analyse_application () {
 	drop_reserves
 	"$tool" remove "$state/fitted" "$state/held-out"
 
-	test $propagates = no || study_effects
+	test "$propagates" = no || study_effects
 	plot_histograms
 	write_analysis "$app_name" >"$results/report.txt"
 	"$tool" remove "$sandboxes" "$out/noise"

@@ -74,7 +74,7 @@ propagate () {
 		below=$above
 	done
 	loss_above=$(response "$1" "$above")
-	test $below = 0 || loss_below=$(response "$1" $below)
+	test "$below" = 0 || loss_below=$(response "$1" "$below")
 	if ! is_number "$loss_below"
 	then
 		echo "$loss_below"

@@ -18,13 +18,30 @@ observe () {
 	cat "$scratch_space/seen" >>"$log"
 }
 
-# data_id PATH: by its contents
+# data_id PATH [PROPERTIES]: by its contents and what is said of it, by default its bytes
 data_id () {
+	local contents
+
 	if test -d "$1"
 	then
-		echo "\"$(digest_tree "$1")\""
+		contents=$(digest_tree "$1")
 	else
-		echo "\"$(sha256sum <"$1" | cut -c 1-24)\""
+		contents=$(sha256sum <"$1")
+	fi
+	echo "\"$(digest "$contents" "${2:-$(size_in_bytes "$1")}")\""
+}
+
+size_in_bytes () {
+	echo "{(Size,0,$(bytes_of "$1"))}"
+}
+
+# properties_for BOX INPUT PREDICTED_PROPERTIES
+properties_for () {
+	if test "$(plan_rows box "$1" | cut -f 4)" = bytes
+	then
+		size_in_bytes "$2"
+	else
+		printf '%s\n' "$3"
 	fi
 }
 
@@ -113,13 +130,13 @@ call_stage () {
 
 # act BOX VARIANT INPUT PROPERTIES DIRECTORY [EXACT_ENDING]: leaves "result" there, and "stage-output"
 act () {
-	local component="(Build,$1,$2)" properties="$4" unit node sizes id start try
+	local component="(Build,$1,$2)" properties unit node id start try
 
-	IFS=$tab read -r _ unit node sizes _ <<-EOF
+	IFS=$tab read -r _ unit node _ <<-EOF
 	$(plan_rows box "$1")
 	EOF
-	test "$sizes" = stated || properties="{(Size,0,$(bytes_of "$3"))}"
-	id=$(data_id "$3")
+	properties=$(properties_for "$1" "$3" "$4")
+	id=$(data_id "$3" "$properties")
 	printf '%s\n' "(Data,$id,$properties)" | observe
 	for try in $(seq $SCHEDULER_TRIES)
 	do

@@ -89,6 +89,9 @@ END {
 	print "// \"passport.sh refine\" rewrites it, from the figures at its end."
 	print "box " about["name"] " : input.(i), execenv.(e) -> output.(o), expected behavior.(b) ="
 	print "  provided (Size,0,$n) in $i,"
+	if (about["sizes"] != "bytes")
+		print "    // Its sizes were stated, so the bytes that another box gives will not do.\n" \
+			"    (CALReduce,Count,(InBytes),0,0) in $i,"
 	print "    // A product of nothing is 1, so a unit may leave these out."
 	print "    (CALReduce,*,(Speed),0,$speed) in $e, (CALReduce,*,(DataParallelism),0,$cores) in $e,"
 	if (about["threaded"] == "yes")
@@ -97,6 +100,7 @@ END {
 		print "    (CALReduce,Count,(WhatIf),0,$if) in $e, let $p := 1+$if*($cores-1),"
 	print "    let $parallel := " decimal(about["fraction"]) ", let $scale := (1-$parallel+$parallel/$p)/$speed"
 	print "  use"
+	print "    (InBytes) in $o"
 	print "    {(TimeComplexity," growth "),(ParallelFraction,$parallel)," \
 		"(Fitted,$n," decimal(low) "," decimal(high) ")} subset $b"
 	for (i = 1; i <= loops; i++)

@@ -217,9 +217,17 @@ measure_box () {
 		median_of >"$scratch_space/milliseconds"
 }
 
-# speed_of NODE: over this machine's, on the largest input
+# amdahl_factor CORES: the part of its time on one processor that the program takes on so many
+amdahl_factor () {
+	local fraction=0
+
+	test "$threaded" = no || fraction=$(sed -n "s|^//= fraction$tab||p" "$home/$box_name.cal")
+	calculate %.6f "1 - $fraction + $fraction / $1"
+}
+
+# speed_of NODE CORES: of one processor over one of this machine's, on the largest input
 speed_of () {
-	local directory="$works/node-run" there
+	local directory="$works/node-run" here there speed=1
 
 	there=$(for _ in 1 2 3
 	do
@@ -231,7 +239,10 @@ speed_of () {
 		! ended_well "$(ending_in "$directory")" || milliseconds_in "$directory"
 	done | median_of)
 	test -n "$there" || warn "$app_name could not be timed on $1, so its speed is taken as 1"
-	calculate %.4f "${there:+$(cat "$scratch_space/milliseconds") / }${there:-1}"
+	here=$(cat "$scratch_space/milliseconds")
+	test -z "$there" ||
+		speed="$here / $(amdahl_factor "$(nproc)") / $there * $(amdahl_factor "$2")"
+	calculate %.4f "$speed"
 }
 
 measure_nodes () {
@@ -243,14 +254,14 @@ measure_nodes () {
 	sort -u "$scratch_space/nodes" | while read -r node cores mib
 	do
 		say "timing $app_name on $node"
-		write_unit "$node" $((mib * 1024)) "$cores" "$(speed_of "$node")"
+		write_unit "$node" $((mib * 1024)) "$cores" "$(speed_of "$node" "$cores")"
 	done
 }
 
+# measure_application APP
 measure_application () {
 	local application status
 
-	eval "set -- $files"
 	test $# = 1 || refuse "measure needs just one APP; try --help"
 	test "$slurm" = no || command -v sinfo >/dev/null || refuse "Slurm's sinfo is not on the PATH"
 	load_application "$1"

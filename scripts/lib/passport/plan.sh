@@ -83,7 +83,7 @@ make_plan () {
 plan_pipeline () {
 	open_scratch
 	include_observations
-	make_plan
+	make_plan --format="$format"
 	cat "$scratch_space/shown"
 	test "$what_if" = yes || say "each stage's plan is $net_directory/BOX/plan.conf"
 }

@@ -63,7 +63,7 @@ run_visit () {
 	if test "$chosen" != Exact && test "$planned_input" = "$exact_input"
 	then
 		loss=$(judge_stage "$1" "$exact_input" "$exact" "$directory")
-		echo "(Measured,(Build,$1,$chosen),$(data_id "$exact_input"),$loss)" | observe
+		echo "(Measured,(Build,$1,$chosen),$(data_id "$exact_input" "$(properties_for "$1" "$exact_input" "$2")"),$loss)" | observe
 	fi
 	if test "$1" = "$last_box" && test "$directory" != "$exact"
 	then
