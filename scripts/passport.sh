@@ -52,6 +52,8 @@ For measure:
                        four or more (those of APP)
   --search DIR         the search whose plans to offer (perforate-results/NAME)
   --threaded           the program uses all the processors of a unit
+  --rounds N           time each build so often on each input (5, and up to
+                       30 while the times are uncertain)
 
 For measure and run:
 
@@ -69,7 +71,7 @@ options_of () {
 	eval) echo "$shared --what-if --role --details" ;;
 	plan) echo "$shared --what-if --bound --goal --format" ;;
 	run) echo "$shared --bound --goal --format --actor --slurm --srun" ;;
-	measure) echo "--name --input --search --threaded --slurm --srun" ;;
+	measure) echo "--name --input --search --threaded --rounds --slurm --srun" ;;
 	refine) ;;
 	*) refuse "give the subcommand check, eval, plan, run, measure or refine; try --help" ;;
 	esac
@@ -83,6 +85,7 @@ take_option () {
 	--input) sized_inputs=${sized_inputs:+$sized_inputs$newline}$(sized_input "$2") ;;
 	--search) search_directory=$2 ;;
 	--threaded) threaded=yes ;;
+	--rounds) need_count "$1" "$2" && rounds=$2 ;;
 	--slurm) slurm=yes ;;
 	--srun) slurm=yes srun_options=$srun_options$(shell_words "$2") ;;
 	--actor) actor=$2 ;;
@@ -109,7 +112,7 @@ parse_arguments () {
 
 	known=$(options_of "$subcommand")
 	home=perforate-passports box_name='' sized_inputs='' search_directory='' threaded=no slurm=no
-	srun_options='' actor='' questions='' bound='' what_if=no format=text files=''
+	srun_options='' actor='' questions='' bound='' what_if=no format=text rounds='' files=''
 	while test $# -gt 0
 	do
 		option=${1%%=*}

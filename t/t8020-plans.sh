@@ -240,4 +240,21 @@ test_expect_success 'growth is fitted by relative error, with no negative coeffi
 	test_cmp expect actual
 '
 
+test_expect_success 'a time leaves out the extreme runs, and its error does not' '
+	printf "run\tExact\t1\t100\t%s\n" 30 1 10 90 20 >runs &&
+	awk -v cores=1 -f "$ROOT/scripts/lib/passport/figures.awk" runs | grep ^time >time &&
+	prints 20 cut -f 4 time &&
+	prints 0.5204 awk -f "$ROOT/scripts/lib/passport/scatter.awk" runs
+'
+
+test_expect_success 'growth can be held to that of another' '
+	printf "k\t%s\t%s\n" 1 1 2 4 3 9 4 16 >squares &&
+	for fastest in 1 "\$n" "\$n^2" "\$n^3"
+	do
+		"$TOOL" growth "$fastest" <squares | cut -f 3 || return 1
+	done >actual &&
+	printf "%s\n" "\$n" "\$n" "\$n^2" "\$n^2" >expect &&
+	test_cmp expect actual
+'
+
 test_done

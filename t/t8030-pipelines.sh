@@ -62,10 +62,11 @@ test_expect_success 'set up' '
 
 test_expect_success 'measure writes a box with the plans of its search, and a unit' '
 	search --only "$WORK" --exclude "$FRAGILE" --margin 1 "my first/first.conf" 0.12 >/dev/null &&
-	passport measure "my first/first.conf" >written &&
+	passport measure --rounds 5 "my first/first.conf" >written &&
 	has_lines 2 written &&
-	passport measure second/second.conf 2>err &&
+	passport measure --rounds 3 second/second.conf 2>err &&
 	grep "Second offers no perforations" err &&
+	prints "timing second, round 3" sed -n "/, round [3-9]/p" err &&
 	passport eval --details job.cal perforate-passports/*.cal >out &&
 	grep "^//   (Offer,Level1_....,{.*(Perforate,\"$WORK:2@share_done\",.*(Shape," out &&
 	grep -xF "//   (Fitted,27,9,36)" out &&
@@ -76,7 +77,7 @@ test_expect_success 'measure writes a box with the plans of its search, and a un
 '
 
 test_expect_success 'sizes may be stated, and a prediction beyond them has a warning' '
-	passport measure --out stated --name Stated --threaded $(seq 4 | sed "s,.*,--input=second/&.txt=&00,") \
+	passport measure --rounds 1 --out stated --name Stated --threaded $(seq 4 | sed "s,.*,--input=second/&.txt=&00,") \
 		second/second.conf &&
 	echo "resource Eight : hwprops.(h) = {(Node,big),(DataParallelism,8)} subset \$h;
 		resource One : hwprops.(h) = (Node,small) in \$h;
@@ -89,6 +90,15 @@ test_expect_success 'sizes may be stated, and a prediction beyond them has a war
 		perforate-passports/First.cal &&
 	refused "needs inputs of 4 different sizes" measure --input second/1.txt second/second.conf &&
 	refused "a size for every --input, or for none" measure --input second/1.txt=5 --input second/2.txt second/second.conf
+'
+
+test_expect_success 'times that scatter get more rounds' '
+	new_stage uneven 1 &&
+	sed -i "s,^run = \",&mkdir \\\\\"$PWD/once\\\\\" \&\& sleep 0.2; ," uneven/uneven.conf &&
+	passport measure --out scattered uneven/uneven.conf 2>err &&
+	grep "timing uneven, round 6" err &&
+	! grep "timing uneven, round 31" err &&
+	refused "rounds needs a whole number" measure --rounds 0 uneven/uneven.conf
 '
 
 test_expect_success 'a what-if shares the hot loops among all processors' '
@@ -181,7 +191,7 @@ test_expect_success SLURM 'each node of Slurm gets a passport, and stages run on
 	test_when_finished stop_slurm &&
 	make_plain_folder &&
 	start_slurm &&
-	passport measure --slurm --out cluster second/second.conf &&
+	passport measure --rounds 3 --slurm --out cluster second/second.conf &&
 	grep "(Node,\"n1\").*(DataParallelism,2),(Speed,[0-9.]*)" cluster/node-n1.cal &&
 	sed -i "s|^run = .*|run = \"./stage \\\\\"\$INPUT\\\\\" \&\& echo \$SLURMD_NODENAME >>\\\\\"\$APP_DIR/../nodes\\\\\"\";|" \
 		"my first/first.conf" second/second.conf &&

@@ -48,7 +48,8 @@ static void consider(struct cal_growth *best, struct cal_growth fit, const struc
 }
 
 /* Where the free solution has a negative coefficient, the best has that one at 0. */
-struct cal_growth cal_fit_growth(const struct cal_point *points, size_t count)
+struct cal_growth cal_fit_growth(const struct cal_point *points, size_t count,
+				 enum cal_order_of_growth fastest)
 {
 	struct cal_growth best = {.error = INFINITY};
 	double least = INFINITY;
@@ -57,7 +58,7 @@ struct cal_growth cal_fit_growth(const struct cal_point *points, size_t count)
 		least = points[i].figure > 0 ? fmin(least, points[i].figure) : least;
 	if (isinf(least))
 		return (struct cal_growth){0};
-	for (enum cal_order_of_growth order = 0; order < CAL_GROWTH_COUNT; order++) {
+	for (enum cal_order_of_growth order = 0; order <= fastest; order++) {
 		struct sums sum = {0};
 
 		for (size_t i = 0; i < count; i++) {

@@ -13,7 +13,6 @@ enum cal_order_of_growth {
 	CAL_LINEARITHMIC,
 	CAL_QUADRATIC,
 	CAL_CUBIC,
-	CAL_GROWTH_COUNT,
 };
 
 /* The size is at least 1, and the figure at least 0. */
@@ -27,8 +26,9 @@ struct cal_growth {
 	double error; /* the root of the mean square */
 };
 
-/* There is at least one point. */
-struct cal_growth cal_fit_growth(const struct cal_point *points, size_t count);
+/* There is at least one point.  No order above FASTEST is tried. */
+struct cal_growth cal_fit_growth(const struct cal_point *points, size_t count,
+				 enum cal_order_of_growth fastest);
 
 /* In CAL, of $n: the whole with six digits, or only f. */
 void cal_put_growth(FILE *out, const struct cal_growth *growth);

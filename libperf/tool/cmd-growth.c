@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
- * perforate-tool growth: reads lines of KEY<TAB>SIZE<TAB>FIGURE, those of a key together, and
- * prints KEY<TAB>FORMULA<TAB>GROWTH<TAB>ERROR for each key.  A key may hold tabs.
+ * perforate-tool growth [GROWTH]: reads lines of KEY<TAB>SIZE<TAB>FIGURE, those of a key together,
+ * and prints KEY<TAB>FORMULA<TAB>GROWTH<TAB>ERROR for each key.  A key may hold tabs.  No formula
+ * grows faster than the argument.
  */
 #include <math.h>
 #include <stdlib.h>
@@ -12,6 +13,7 @@
 #include "tool/commands.h"
 
 struct series {
+	enum cal_order_of_growth fastest;
 	char *key;
 	struct cal_point *points;
 	size_t count;
@@ -20,7 +22,8 @@ struct series {
 static void finish_series(struct series *series)
 {
 	if (series->count) {
-		const struct cal_growth growth = cal_fit_growth(series->points, series->count);
+		const struct cal_growth growth =
+			cal_fit_growth(series->points, series->count, series->fastest);
 
 		printf("%s\t", series->key);
 		cal_put_growth(stdout, &growth);
@@ -29,7 +32,7 @@ static void finish_series(struct series *series)
 	}
 	free(series->key);
 	free(series->points);
-	*series = (struct series){0};
+	*series = (struct series){.fastest = series->fastest};
 }
 
 /* Cuts the last field off LINE; NAN if it is no number. */
@@ -69,10 +72,21 @@ static int add_line(struct series *series, char *line)
 	return STATUS_DONE;
 }
 
+/* What is constant, or no growth at all, counts as linear. */
+static enum cal_order_of_growth order_named(const char *name)
+{
+	enum cal_order_of_growth order = CAL_CUBIC;
+
+	while (order != CAL_LINEAR && strcmp(name, cal_growth_name(order)))
+		order--;
+	return order;
+}
+
 int cmd_growth(int argc, char **argv)
 {
-	struct series series = {0};
-	int status = argc == 1 ? STATUS_DONE : complain(STATUS_USAGE, "usage: %s <LINES", argv[0]);
+	struct series series = {.fastest = argc > 1 ? order_named(argv[1]) : CAL_CUBIC};
+	int status = argc <= 2 ? STATUS_DONE
+			       : complain(STATUS_USAGE, "usage: %s [GROWTH] <LINES", argv[0]);
 	char *line = NULL;
 	size_t size = 0;
 

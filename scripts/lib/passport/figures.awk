@@ -5,13 +5,18 @@
 
 BEGIN { FS = OFS = "\t" }
 
-function median(key,    count, sorted, j) {
+# Without the fastest and the slowest fifth.  A median would jump between the two speeds of a
+# processor whose core is sometimes shared.
+function trimmed_mean(key,    count, sorted, j, cut, sum) {
 	for (count = 0; count < runs[key]; count++) {
 		for (j = count; j > 0 && sorted[j - 1] > run[key, count]; j--)
 			sorted[j] = sorted[j - 1]
 		sorted[j] = run[key, count]
 	}
-	return (sorted[int((count - 1) / 2)] + sorted[int(count / 2)]) / 2
+	cut = int(count / 5)
+	for (j = cut; j < count - cut; j++)
+		sum += sorted[j]
+	return sum / (count - 2 * cut)
 }
 
 $1 == "failed" { failed[$2] = 1; next }
@@ -59,7 +64,7 @@ END {
 			print line[i]
 	for (i = 1; i <= timings; i++) {
 		split(timed[i], part, SUBSEP)
-		time = median(timed[i]) / (1 - fraction + fraction / cores)
+		time = trimmed_mean(timed[i]) / (1 - fraction + fraction / cores)
 		if (!(part[1] in failed))
 			print "time", part[1], size[part[2]], time
 		if (part[1] == "Exact")

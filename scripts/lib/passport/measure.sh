@@ -5,7 +5,12 @@
 # are lines of TSV, which box-passport.awk describes.
 
 LEAST_SIZES=4
-TIMED_ROUNDS=5
+
+# Without --rounds, timing goes on beyond the least while it is both uncertain and cheap.
+LEAST_ROUNDS=5
+MOST_ROUNDS=30
+SOUGHT_ERROR=0.03
+CHEAP_SECONDS=180
 
 # A loop with this share of the largest run gets terms of its own; there are at most so many.
 HOT_SHARE=0.05
@@ -116,27 +121,42 @@ time_variant () {
 	esac
 }
 
+time_error () {
+	run_awk passport/scatter <"$state/runs"
+}
+
+# wants_round ROUND DEADLINE
+wants_round () {
+	test "$1" -gt "${rounds:-$LEAST_ROUNDS}" || return 0
+	test -z "$rounds" && test "$1" -le $MOST_ROUNDS && test "$(date +%s)" -lt "$2" &&
+		holds "$(time_error) > $SOUGHT_ERROR"
+}
+
 # The builds take turns, so that a busy minute does not befall one alone.
 time_variants () {
-	local offered name input round
+	local offered name input round=1 deadline
 
 	offered=$(cut -d ' ' -f 1 "$state/offers")
 	for name in $offered
 	do
 		need_build "variant-$name" "$(cat "$state/$name.knobs")"
 	done
-	begin_stage timing $TIMED_ROUNDS
-	for round in $(seq $TIMED_ROUNDS)
+	: >"$state/runs"
+	deadline=$(($(date +%s) + CHEAP_SECONDS))
+	while wants_round $round $deadline
 	do
+		say "timing $app_name, round $round"
 		for input in $all_inputs
 		do
 			for name in Exact $offered
 			do
-				time_variant "$name" "$input" "$round"
+				time_variant "$name" "$input" $round
 			done
-		done
-		finish_item "$app_name"
+		done >>"$state/runs"
+		round=$((round + 1))
 	done
+	test $round = 2 || say "each time is known to about $(calculate %.0f "100 * $(time_error)")%"
+	cat "$state/runs"
 }
 
 # Prints "loop LOOP INPUT COVERAGE ENTRIES TRIPS OUTER", for each input the hottest first.
@@ -166,10 +186,21 @@ describe_box () {
 	done <"$state/offers"
 }
 
+# fit_figures FIGURES: perforation takes work away, so only noise would let a variant's time grow
+# faster than that of Exact
+fit_figures () {
+	local exact
+
+	exact=$(grep "^time${tab}Exact$tab" "$1" | "$tool" growth)
+	printf '%s\n' "$exact"
+	awk -F "$tab" '$1 == "time" && $2 != "Exact"' "$1" | sort -s -t "$tab" -k 1,2 |
+		"$tool" growth "$(printf '%s\n' "$exact" | cut -f 4)"
+	grep -E "^(output|looptime|entries|trips)$tab" "$1" | sort -s -t "$tab" -k 1,2 | "$tool" growth
+}
+
 # write_box FIGURES PASSPORT
 write_box () {
-	grep -E "^(time|output|looptime|entries|trips)$tab" "$1" | sort -s -t "$tab" -k 1,2 |
-		"$tool" growth >"$scratch_space/fits"
+	fit_figures "$1" >"$scratch_space/fits"
 	sed "s/^/fit$tab/" "$scratch_space/fits" | cat "$1" - |
 		run_awk passport/box-passport generated="$GENERATED" >"$scratch_space/passport"
 	"$tool" passport check -- "$scratch_space/passport"
