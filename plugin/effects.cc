@@ -17,6 +17,13 @@ const char *callee_name(const gcall *call)
 	return callee && DECL_NAME(callee) ? IDENTIFIER_POINTER(DECL_NAME(callee)) : "";
 }
 
+bool is_multiply_add(const gimple *statement)
+{
+	return gimple_call_builtin_p(statement, BUILT_IN_FMA) ||
+	       gimple_call_builtin_p(statement, BUILT_IN_FMAF) ||
+	       gimple_call_builtin_p(statement, BUILT_IN_FMAL);
+}
+
 bool is_idle(const gimple *statement)
 {
 	switch (gimple_code(statement)) {

@@ -31,6 +31,9 @@ bool may_write_argument(const gcall *call, unsigned index);
 /* "" for an indirect call. */
 const char *callee_name(const gcall *call);
 
+/* The C library's fma, whose third argument is what it adds to. */
+bool is_multiply_add(const gimple *statement);
+
 /* Labels, debug statements, clobbers, hints and the like: no part of the program's work. */
 bool is_idle(const gimple *statement);
 

@@ -17,7 +17,7 @@ static tree dereference(const scaled_sum &sum)
 static void catch_first_value(const scaled_sum &sum, gimple *store)
 {
 	gimple_stmt_iterator at = gsi_for_stmt(store);
-	const tree place = gimple_assign_lhs(store);
+	const tree place = gimple_get_lhs(store);
 	const tree now = new_variable(TREE_TYPE(sum.initial), NULL);
 	const tree is_first = new_variable(boolean_type_node, NULL);
 

@@ -36,14 +36,22 @@ bool reads_cell(const loop_flow &flow, const cell_use &use, size_t cell)
 	       (!use.through_call && std::count(overlaps.begin(), overlaps.end(), cell));
 }
 
+bool sees_whole_results(const loop_flow &flow, const cell_use &use)
+{
+	const auto is_whole = [&](size_t source) {
+		for (const cell_definition &definition : flow.statements[source].definitions)
+			if (definition.cell == use.cell && definition.complete)
+				return true;
+		return false;
+	};
+
+	return !use.from_header && !use.sources.empty() &&
+	       std::all_of(use.sources.begin(), use.sources.end(), is_whole);
+}
+
 size_t sole_source(const loop_flow &flow, const cell_use &use)
 {
-	if (use.from_header || use.sources.size() != 1)
-		return NO_INDEX;
-	for (const cell_definition &definition : flow.statements[use.sources[0]].definitions)
-		if (definition.cell == use.cell && definition.complete)
-			return use.sources[0];
-	return NO_INDEX;
+	return use.sources.size() == 1 && sees_whole_results(flow, use) ? use.sources[0] : NO_INDEX;
 }
 
 const cell_use *find_use(const loop_flow &flow, size_t statement, tree operand)

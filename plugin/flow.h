@@ -37,6 +37,9 @@ void trace_flow(loop_flow &flow, const loop_body &body, const variable_table &va
 /* Whether USE sees CELL as such, rather than as a part of an object passed to a call. */
 bool reads_cell(const loop_flow &flow, const cell_use &use, size_t cell);
 
+/* Whether USE sees the whole result of one of its sources, whichever way the pass went. */
+bool sees_whole_results(const loop_flow &flow, const cell_use &use);
+
 /* The one statement whose whole result USE sees, or NO_INDEX. */
 size_t sole_source(const loop_flow &flow, const cell_use &use);
 

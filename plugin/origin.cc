@@ -52,12 +52,12 @@ assignments find_assignments(const loop_body &body)
 	return table;
 }
 
-/* Whether STATEMENT computes KEY plus things that vary, by way of temporaries. */
+/* Whether STATEMENT computes KEY plus things that vary, by way of variables that are set once. */
 static bool adds_to(const assignments &table, const gimple *statement, tree key, bool has_term,
 		    unsigned depth)
 {
 	if (!is_gimple_assign(statement) || depth == DEEPEST_EXPRESSION)
-		return false;
+		return is_multiply_add(statement) && key_of(gimple_call_arg(statement, 2)) == key;
 
 	const tree_code code = gimple_assign_rhs_code(statement);
 	const bool adds = code == PLUS_EXPR || code == MINUS_EXPR;
@@ -71,7 +71,8 @@ static bool adds_to(const assignments &table, const gimple *statement, tree key,
 
 		if (source == key
 			    ? has_term
-			    : found != table.of.end() && is_temporary(source) &&
+			    : found != table.of.end() &&
+				      (is_temporary(source) || found->second.size() == 1) &&
 				      adds_to(table, found->second[0], key, has_term, depth + 1))
 			return true;
 	}
@@ -146,13 +147,13 @@ static origins find_origins(const assignments &table, std::vector<tree> pending)
 		if (entry == table.of.end() || !seen.insert(entry->first).second)
 			continue;
 		for (const gimple *statement : entry->second) {
+			if (gimple_bb(statement)->loop_father != table.around &&
+			    adds_to(table, statement, entry->first, false, 0))
+				found.sums.insert(statement);
 			if (const gcall *call = dyn_cast<const gcall *>(statement)) {
 				follow_call(call, entry->first, found, pending);
 				continue;
 			}
-			if (gimple_bb(statement)->loop_father != table.around &&
-			    adds_to(table, statement, entry->first, false, 0))
-				found.sums.insert(statement);
 			for (unsigned i = 1; i < gimple_num_ops(statement); i++)
 				pending.push_back(gimple_op(statement, i));
 		}

@@ -59,7 +59,7 @@ static tree gather_terms(cursor &ahead, const loop_analysis &loop, size_t sum)
 
 	for (const size_t index : loop.flow.cells[sum].definitions) {
 		gimple *update = loop.body.statements[index];
-		const tree place = gimple_assign_lhs(update);
+		const tree place = gimple_get_lhs(update);
 		const tree before = new_variable(TREE_TYPE(place), "before");
 		gimple_stmt_iterator at = gsi_for_stmt(update);
 

@@ -172,43 +172,60 @@ purposes find_purposes(const loop_body &body, const loop_flow &flow)
 	return {find_feeders(flow, tested, true), find_feeders(flow, indexes, false)};
 }
 
-/* Whether STATEMENT computes CELL plus or minus things that are not DERIVED from it. */
-static bool adds_to(const loop_body &body, const loop_flow &flow, size_t statement, size_t cell,
-		    const index_set &derived)
+/* Those of its operands that STATEMENT adds, or hands on as they are. */
+static std::vector<tree> added_operands(const gimple *statement)
+{
+	if (is_multiply_add(statement))
+		return {gimple_call_arg(statement, 2)};
+	if (!is_gimple_assign(statement))
+		return {};
+
+	const tree_code code = gimple_assign_rhs_code(statement);
+
+	if (code == PLUS_EXPR)
+		return {gimple_assign_rhs1(statement), gimple_assign_rhs2(statement)};
+	if (gimple_assign_single_p(statement) || CONVERT_EXPR_CODE_P(code) || code == MINUS_EXPR ||
+	    code == FLOAT_EXPR || code == FIX_TRUNC_EXPR || code == PAREN_EXPR)
+		return {gimple_assign_rhs1(statement)};
+	return {};
+}
+
+/* The one operand of STATEMENT that is CELL or DERIVED from it, if that is added; or NULL. */
+static const cell_use *find_running_use(const loop_body &body, const loop_flow &flow,
+					size_t statement, size_t cell, const index_set &derived)
 {
 	const gimple *source = body.statements[statement];
+	const std::vector<tree> added = added_operands(source);
 	const cell_use *running = NULL;
 
-	if (!is_gimple_assign(source))
-		return false;
-	for (unsigned i = 1; i < gimple_num_ops(source); i++) {
-		const cell_use *use = find_use(flow, statement, gimple_op(source, i));
+	for (unsigned i = 1; !added.empty() && i < gimple_num_ops(source); i++) {
+		const tree operand = gimple_op(source, i);
+		const cell_use *use = operand ? find_use(flow, statement, operand) : NULL;
 
 		if (!use ||
 		    (use->cell != cell && std::none_of(use->sources.begin(), use->sources.end(),
 						       [&](size_t s) { return derived[s]; })))
 			continue;
-		if (running || (i == 2 && gimple_assign_rhs_code(source) == MINUS_EXPR))
-			return false;
+		if (running || !std::count(added.begin(), added.end(), operand))
+			return NULL;
 		running = use;
 	}
-
-	const tree_code code = gimple_assign_rhs_code(source);
-
-	if (!running || !(gimple_assign_single_p(source) || CONVERT_EXPR_CODE_P(code) ||
-			  code == PLUS_EXPR || code == MINUS_EXPR || code == FLOAT_EXPR ||
-			  code == FIX_TRUNC_EXPR || code == PAREN_EXPR))
-		return false;
-	return running->cell == cell || (sole_source(flow, *running) < statement &&
-					 adds_to(body, flow, running->sources[0], cell, derived));
+	return running;
 }
 
 bool is_sum(const loop_body &body, const loop_flow &flow, size_t cell)
 {
 	const index_set derived = find_derived(flow, cell);
-	const index_list &updates = flow.cells[cell].definitions;
+	index_set adds(derived.size()); /* it computes CELL plus things that are not derived */
+	const auto all_add = [&](const index_list &statements) {
+		return std::all_of(statements.begin(), statements.end(),
+				   [&](size_t one) { return bool{adds[one]}; });
+	};
 
-	return std::all_of(updates.begin(), updates.end(), [&](size_t update) {
-		return adds_to(body, flow, update, cell, derived);
-	});
+	for (size_t i = 0; i < adds.size(); i++)
+		if (const cell_use *running =
+			    derived[i] ? find_running_use(body, flow, i, cell, derived) : NULL)
+			adds[i] = running->cell == cell ||
+				  (sees_whole_results(flow, *running) && all_add(running->sources));
+	return all_add(flow.cells[cell].definitions);
 }

@@ -91,7 +91,7 @@ rejects () {
 }
 
 test_expect_success 'a bad argument is an error that names the cause' '
-	rejects "profile, count, switch or apply, not .*fast" +mode=fast &&
+	rejects "profile, count, switch, apply, record or adapt, not .*fast" +mode=fast &&
 	rejects "unknown argument .*loops" +loops=a.c:1 &&
 	rejects "loop.* needs a value" +loop &&
 	rejects "malformed knob .*a.c:1,modulo,2.*below 1" +loop=a.c:1,modulo,2 &&

@@ -43,6 +43,41 @@ test_expect_success 'from a source and its specification to a binary with a guar
 	noise solve --bound chebyshev sum.c | grep "min-trips:251"
 '
 
+test_expect_success 'a guard holds in a nest, and around one, also as a level' '
+	cat >nest.c <<-\EOF &&
+	#include <stdio.h>
+	static long nest(int rows, int stop)
+	{
+		long total = 0;
+		for (int i = 0; i < rows; i++)
+			for (int j = 0; j < i; j++) {
+				total += 100 * i + j;
+				if (i + j == stop)
+					return -total;
+			}
+		return total;
+	}
+	int main(void)
+	{
+		for (int rows = 0; rows < 14; rows++)
+			printf("%ld %ld\n", nest(rows, -1), nest(rows, 16));
+	}
+	EOF
+	with_plugin $CC -O2 +mode=switch -o nest-switch nest.c &&
+	inner=nest.c:6,modulo,1/2,extrapolate,min-trips:5 &&
+	for outer in nest.c:5,modulo,1/2,extrapolate nest.c:5,modulo,1/4 nest.c:5,truncate-start,1/2,min-trips:8
+	do
+		PERFORATE_LOOPS="$outer $inner" ./nest-switch >expected &&
+		printf "%s\n" $outer $inner | "$TOOL" plan write >nest.conf &&
+		for way in plan level
+		do
+			with_plugin $CC -O2 -fchecking=2 +$way=nest.conf -o nest nest.c &&
+			PERFORATE_LEVEL=1 ./nest >found &&
+			test_cmp expected found || return 1
+		done || return 1
+	done
+'
+
 test_expect_success 'a guard holds under every strategy, at every level and in a switch build' '
 	with_plugin $CC -O2 +mode=switch -o switch sum.c &&
 	for setting in modulo,1/2 modulo,3/4,extrapolate modulo,1/4 truncate-end,1/2,extrapolate \

@@ -30,6 +30,11 @@ do
 	knobs="$(pick "$seed" modulo,1/2 modulo,3/4 modulo,2/3 modulo,1/4 modulo,15/16)
 		$(pick $((seed / 2)) truncate-end,1/2 truncate-start,3/4 random,1/2 truncate-end,1/3 \
 			truncate-start,1/4 truncate-end,7/8 modulo,1/3 truncate-start,3/5)"
+
+	# A guard that always lets a knob through changes how it is built, and not what it keeps.
+	case $((seed % 5)),$knobs in
+	0,*truncate*) knobs=$knobs,min-trips:1 ;;
+	esac
 	"$scratch/generate" "$seed" 100 >"$scratch/$program" || exit 2
 	if ! FLAGS='-w -fchecking=2' LEVELS=$level KNOBS=$knobs \
 		MODES="apply switch $(pick $((seed / 3)) adapt record)" \
