@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
- * An argmin carries the best cost so far, and in each pass compares it with a cost that an
- * inner loop or a callee has added up.  The greatest serves as well as the least.
+ * An argmin carries the best cost so far, or where to find it, and in each pass compares it with
+ * a cost that an inner loop or a callee has added up.  The greatest serves as well as the least.
  */
 #include "analysis.h"
 #include "effects.h"
 #include "origin.h"
+#include "recurrence.h"
+
+const unsigned DEEPEST_ADDRESS = 10;
 
 static bool is_ordering(tree_code code)
 {
@@ -86,16 +89,60 @@ static bool may_hold_best(const loop_analysis &loop, size_t cell)
 	       !std::count(loop.sums.begin(), loop.sums.end(), cell);
 }
 
+/* A cell that may hold the best, among those that the load STATEMENT takes its address from. */
+static size_t carried_index(const loop_analysis &loop, size_t statement, unsigned depth)
+{
+	const gimple *step = loop.body.statements[statement];
+
+	if (depth == DEEPEST_ADDRESS || (!is_gimple_assign(step) && !is_subscript(step)))
+		return NO_INDEX;
+	for (const cell_use &use : loop.flow.statements[statement].uses) {
+		if (depth == 0 && !use.in_address)
+			continue;
+		if (loop.flow.cells[use.cell].carried && may_hold_best(loop, use.cell))
+			return use.cell;
+
+		const size_t source = sole_source(loop.flow, use);
+		const size_t cell =
+			source < statement ? carried_index(loop, source, depth + 1) : NO_INDEX;
+
+		if (cell != NO_INDEX)
+			return cell;
+	}
+	return NO_INDEX;
+}
+
+/* The cell by which OPERAND stands for the best: "least" itself, or "at" in "costs[at]". */
+static size_t best_holder(const loop_analysis &loop, size_t statement, tree operand)
+{
+	const size_t cell = carried_source(loop, statement, operand);
+
+	if (may_hold_best(loop, cell))
+		return cell;
+
+	const cell_use *use = find_use(loop.flow, statement, operand);
+	const size_t load = use ? sole_source(loop.flow, *use) : NO_INDEX;
+	const size_t index = load < statement ? carried_index(loop, load, 0) : NO_INDEX;
+
+	if (index == NO_INDEX)
+		return NO_INDEX;
+
+	const recurrence choice =
+		study_recurrence(loop.body, loop.flow, index, loop.flow.cells[index].definitions);
+
+	return choice.control.self && !choice.data.self ? index : NO_INDEX;
+}
+
 static bool share_any(const std::set<const gimple *> &a, const std::set<const gimple *> &b)
 {
 	return std::any_of(a.begin(), a.end(), [&](const gimple *one) { return b.count(one); });
 }
 
 /* A cost that is only held against some other variable, such as a limit, makes no argmin. */
-static pf_pattern judge_comparison(const assignments &table, const candidate_test &test, tree best)
+static pf_pattern judge_comparison(const assignments &table, const candidate_test &test)
 {
 	const origins cost = find_origins(table, test.cost);
-	const origins kept = picks_operand(test.statement) ? cost : find_origins(table, best);
+	const origins kept = picks_operand(test.statement) ? cost : find_origins(table, test.best);
 
 	if (share_any(cost.sums, kept.sums))
 		return PF_ARGMIN_SUM;
@@ -113,19 +160,18 @@ void recognise_argmin(loop_pattern &pattern, const loop_analysis &loop)
 		if (loop.body.blocks[loop.body.block_of[i]].in_inner_loop)
 			continue;
 		for (size_t side = 0; side < operands.size(); side++) {
-			const size_t cell = carried_source(loop, i, operands[side]);
+			const size_t cell = best_holder(loop, i, operands[side]);
 			const candidate_test test = {loop.body.statements[i],
 						     value_of(operands[!side]),
 						     value_of(operands[side])};
 
-			if (!may_hold_best(loop, cell) || (best != NO_INDEX && cell != best) ||
+			if (cell == NO_INDEX || (best != NO_INDEX && cell != best) ||
 			    !is_number(test.cost) || !is_number(test.best))
 				continue;
 			if (!table.around)
 				table = find_assignments(loop.body);
 
-			const pf_pattern kind =
-				judge_comparison(table, test, loop.flow.cells[cell].reference);
+			const pf_pattern kind = judge_comparison(table, test);
 
 			if (kind == PF_NO_PATTERN)
 				continue;

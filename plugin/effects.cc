@@ -24,6 +24,13 @@ bool is_multiply_add(const gimple *statement)
 	       gimple_call_builtin_p(statement, BUILT_IN_FMAL);
 }
 
+bool is_subscript(const gimple *statement)
+{
+	const gcall *call = dyn_cast<const gcall *>(statement);
+
+	return call && gimple_call_num_args(call) == 2 && !strcmp(callee_name(call), "operator[]");
+}
+
 bool is_idle(const gimple *statement)
 {
 	switch (gimple_code(statement)) {

@@ -34,6 +34,9 @@ const char *callee_name(const gcall *call);
 /* The C library's fma, whose third argument is what it adds to. */
 bool is_multiply_add(const gimple *statement);
 
+/* A call of operator[], as in "container[index]". */
+bool is_subscript(const gimple *statement);
+
 /* Labels, debug statements, clobbers, hints and the like: no part of the program's work. */
 bool is_idle(const gimple *statement);
 

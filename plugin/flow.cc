@@ -323,8 +323,7 @@ static void scan_call(tracer &state, size_t statement, const gcall *call)
 	for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
 		const tree argument = gimple_call_arg(call, i);
 
-		scan_operand(state, statement, argument,
-			     i == 1 && !strcmp(callee_name(call), "operator[]"));
+		scan_operand(state, statement, argument, i == 1 && is_subscript(call));
 		if (!POINTER_TYPE_P(TREE_TYPE(argument)))
 			continue;
 

@@ -16,8 +16,35 @@ bool is_copy(const gimple *statement)
 	       code == FLOAT_EXPR || code == PAREN_EXPR;
 }
 
-/* What OPERAND goes by in a table of assignments, or NULL. */
-static tree key_of(tree operand)
+/* The statement that gives OPERAND its value, if it is a temporary that only one does. */
+static const gimple *definition_of(const assignments &table, tree operand)
+{
+	if (TREE_CODE(operand) == SSA_NAME)
+		return SSA_NAME_DEF_STMT(operand);
+
+	const auto found = table.of.find(operand);
+
+	return is_temporary(operand) && found != table.of.end() && found->second.size() == 1
+		       ? found->second[0]
+		       : NULL;
+}
+
+/* What the temporary POINTER was copied or offset from, or whose element it is; or NULL. */
+static tree pointer_source(const assignments &table, tree pointer)
+{
+	const gimple *source = definition_of(table, pointer);
+
+	if (source && is_subscript(source))
+		return gimple_call_arg(source, 0);
+	if (!source || !is_gimple_assign(source))
+		return NULL_TREE;
+	return is_copy(source) || gimple_assign_rhs_code(source) == POINTER_PLUS_EXPR
+		       ? gimple_assign_rhs1(source)
+		       : NULL_TREE;
+}
+
+/* What OPERAND goes by in a table of assignments, or NULL.  "p[i]" goes by "p". */
+static tree key_of(const assignments &table, tree operand, unsigned depth = 0)
 {
 	if (TREE_CODE(operand) == ADDR_EXPR)
 		operand = TREE_OPERAND(operand, 0);
@@ -26,7 +53,16 @@ static tree key_of(tree operand)
 
 	if (base && SSA_VAR_P(base))
 		return base;
-	return TREE_CODE(operand) == COMPONENT_REF ? TREE_OPERAND(operand, 1) : NULL_TREE;
+	if (TREE_CODE(operand) == COMPONENT_REF)
+		return TREE_OPERAND(operand, 1);
+	if (!base || TREE_CODE(base) != MEM_REF)
+		return NULL_TREE;
+
+	tree pointer = TREE_OPERAND(base, 0);
+
+	while (++depth < DEEPEST_EXPRESSION && pointer_source(table, pointer))
+		pointer = pointer_source(table, pointer);
+	return depth < DEEPEST_EXPRESSION ? key_of(table, pointer, depth) : NULL_TREE;
 }
 
 static void note_assignments(assignments &table, const gimple *statement)
@@ -36,10 +72,10 @@ static void note_assignments(assignments &table, const gimple *statement)
 	if (is_idle(statement))
 		return;
 	if (const tree target = gimple_get_lhs(statement))
-		table.of[key_of(target)].push_back(statement);
+		table.of[key_of(table, target)].push_back(statement);
 	for (unsigned i = 0; call && i < gimple_call_num_args(call); i++)
 		if (TREE_CODE(gimple_call_arg(call, i)) == ADDR_EXPR && may_write_argument(call, i))
-			table.of[key_of(gimple_call_arg(call, i))].push_back(statement);
+			table.of[key_of(table, gimple_call_arg(call, i))].push_back(statement);
 	table.of.erase(NULL_TREE);
 }
 
@@ -57,7 +93,8 @@ static bool adds_to(const assignments &table, const gimple *statement, tree key,
 		    unsigned depth)
 {
 	if (!is_gimple_assign(statement) || depth == DEEPEST_EXPRESSION)
-		return is_multiply_add(statement) && key_of(gimple_call_arg(statement, 2)) == key;
+		return is_multiply_add(statement) &&
+		       key_of(table, gimple_call_arg(statement, 2)) == key;
 
 	const tree_code code = gimple_assign_rhs_code(statement);
 	const bool adds = code == PLUS_EXPR || code == MINUS_EXPR;
@@ -66,7 +103,7 @@ static bool adds_to(const assignments &table, const gimple *statement, tree key,
 		return false;
 	has_term |= adds && !CONSTANT_CLASS_P(gimple_assign_rhs2(statement));
 	for (unsigned i = 1; i < gimple_num_ops(statement); i++) {
-		const tree source = key_of(gimple_op(statement, i));
+		const tree source = key_of(table, gimple_op(statement, i));
 		const auto found = table.of.find(source);
 
 		if (source == key
@@ -116,11 +153,12 @@ static const origins &origins_of_result(function *callee)
 	return entry->second;
 }
 
-static void follow_call(const gcall *call, tree key, origins &found, std::vector<tree> &pending)
+static void follow_call(const assignments &table, const gcall *call, tree key, origins &found,
+			std::vector<tree> &pending)
 {
 	const tree declaration = gimple_call_fndecl(call);
 	function *callee = declaration ? find_body(declaration) : NULL;
-	const bool is_result = gimple_call_lhs(call) && key_of(gimple_call_lhs(call)) == key;
+	const bool is_result = gimple_call_lhs(call) && key_of(table, gimple_call_lhs(call)) == key;
 	const bool is_builtin = gimple_call_internal_p(call) || gimple_call_builtin_p(call);
 
 	if (callee && is_result && !origins_of_result(callee).sums.empty())
@@ -141,7 +179,7 @@ static origins find_origins(const assignments &table, std::vector<tree> pending)
 	origins found;
 
 	while (!pending.empty()) {
-		const auto entry = table.of.find(key_of(pending.back()));
+		const auto entry = table.of.find(key_of(table, pending.back()));
 
 		pending.pop_back();
 		if (entry == table.of.end() || !seen.insert(entry->first).second)
@@ -151,7 +189,7 @@ static origins find_origins(const assignments &table, std::vector<tree> pending)
 			    adds_to(table, statement, entry->first, false, 0))
 				found.sums.insert(statement);
 			if (const gcall *call = dyn_cast<const gcall *>(statement)) {
-				follow_call(call, entry->first, found, pending);
+				follow_call(table, call, entry->first, found, pending);
 				continue;
 			}
 			for (unsigned i = 1; i < gimple_num_ops(statement); i++)

@@ -6,7 +6,7 @@
 #include "body.h"
 #include "variables.h"
 
-/* The statements that assign each variable, or each field of what pointers lead to. */
+/* The statements that assign each variable, each field, or what each pointer leads to. */
 struct assignments {
 	std::map<tree, std::vector<const gimple *>> of;
 	const class loop *around; /* a sum counts only if a loop inside this one adds it up */
