@@ -12,6 +12,7 @@ PLUGIN_C_SOURCES = $(wildcard libperf/base/*.c libperf/plan/config*.c) libperf/p
 PLUGIN_OBJECTS = $(PLUGIN_SOURCES:%.cc=$(BUILD)/%.o) $(PLUGIN_C_SOURCES:%.c=$(BUILD)/plugin/%.o)
 PLUGIN_CXXFLAGS = -std=gnu++17 -fPIC -fno-rtti -fno-exceptions -fvisibility-inlines-hidden \
 	$(PROJECT_CPPFLAGS) -I$(BUILD)/plugin -isystem $(PLUGIN_HEADERS) $(CPPFLAGS) $(WARNINGS)
+PRECOMPILED = $(BUILD)/plugin/gcc-compat.h
 
 # Users' CFLAGS stay out: embed.awk must understand the result, and it must call no library.
 RUNTIME_CFLAGS = -std=gnu11 -Ilibperf $(C_WARNINGS) -O2 -fPIC -fvisibility=hidden -ffreestanding \
@@ -43,8 +44,13 @@ $(BUILD)/plugin/%-runtime.inc: $(wildcard libperf/runtime/* include/*) $(BUILD)/
 
 $(BUILD)/plugin/runtime.o: $(RUNTIME_STRINGS)
 
-$(BUILD)/plugin/%.o: plugin/%.cc $(BUILD)/plugin/target-gcc
-	$(CXX) $(PLUGIN_CXXFLAGS) $(CXXFLAGS) -MMD -MP -c -o $@ $<
+# Reading GCC's headers anew would be half the work on each source file.
+$(PRECOMPILED).gch: plugin/gcc-compat.h $(BUILD)/plugin/target-gcc
+	cp $< $(PRECOMPILED)
+	$(CXX) $(PLUGIN_CXXFLAGS) $(CXXFLAGS) -x c++-header -o $@ $(PRECOMPILED)
+
+$(BUILD)/plugin/%.o: plugin/%.cc $(PRECOMPILED).gch
+	$(CXX) $(PLUGIN_CXXFLAGS) $(CXXFLAGS) -include $(PRECOMPILED) -MMD -MP -c -o $@ $<
 
 $(BUILD)/plugin/libperf/%.o: libperf/%.c
 	@mkdir -p $(@D)
@@ -59,8 +65,9 @@ $(BUILD)/perforate.so: $(PLUGIN_OBJECTS) plugin/exports.map
 	$(CXX) -shared $(CXXFLAGS) $(LDFLAGS) -Wl,--version-script=plugin/exports.map \
 		-o $@ $(BUILD)/plugin/whole.o -Wl,--no-as-needed -lconfig
 
-lint-plugin: $(RUNTIME_STRINGS)
-	$(CXX) $(PLUGIN_CXXFLAGS) -Werror -fsyntax-only $(PLUGIN_SOURCES)
+lint-plugin: $(RUNTIME_STRINGS) $(PRECOMPILED).gch
+	$(CXX) $(PLUGIN_CXXFLAGS) -Werror -fsyntax-only -x c++ plugin/gcc-compat.h
+	$(CXX) $(PLUGIN_CXXFLAGS) $(CXXFLAGS) -include $(PRECOMPILED) -Werror -fsyntax-only $(PLUGIN_SOURCES)
 	$(TARGET_GCC) $(RUNTIME_CFLAGS) -Werror -fsyntax-only libperf/runtime/*.c
 
 -include $(PLUGIN_OBJECTS:.o=.d)
