@@ -200,13 +200,12 @@ explain_levels () {
 
 	plans=$(select_columns 'level plan' <"$1" | awk 'NR > 1 && $1 != "-" { print $2 }')
 	test -n "$plans" || return 0
-	printf '\n%s\n\n' "To switch among the best of these plans while the program runs (see perforate.h):"
-	printf '  %s' "$(shell_quote "-fplugin=$plugin")"
+	printf '%s\n' '' "To switch among the best of these plans while the program runs (see perforate.h)," \
+		"give these in place of the flag that names the plan:" ''
 	for plan in $plans
 	do
-		printf ' \\\n    %s' "$(shell_quote "-fplugin-arg-perforate-level=$published/$plan")"
+		printf '  %s\n' "$(shell_quote "-fplugin-arg-perforate-level=$published/$plan")"
 	done
-	echo
 }
 
 # write_report FRONT_TSV
