@@ -129,6 +129,16 @@ unpack () {
 	EOF
 }
 
+# print_lines FILE: for a few of them, starting cat would take longer
+print_lines () {
+	local line
+
+	while IFS= read -r line || test -n "$line"
+	do
+		printf '%s\n' "$line"
+	done <"$1"
+}
+
 # holds CONDITION and calculate FORMAT EXPRESSION: arithmetic on our own numbers
 holds () {
 	awk "BEGIN { exit !($*) }"

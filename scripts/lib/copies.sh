@@ -134,7 +134,7 @@ copy_inputs () {
 
 # input_name NUMBER
 input_name () {
-	test ! -f "$work/inputs/$1.name" || cat "$work/inputs/$1.name"
+	test ! -f "$work/inputs/$1.name" || print_lines "$work/inputs/$1.name"
 }
 
 # on_input NUMBER: " on NAME", for messages

@@ -136,7 +136,7 @@ recall () {
 	local record
 
 	need_record "$@"
-	cat "$record"
+	print_lines "$record"
 }
 
 # note_origin ROW RECORD

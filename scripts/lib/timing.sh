@@ -73,12 +73,19 @@ run_plain () {
 	${2:+as_original} run_unperforated plain "$1"
 }
 
+# seconds_in RESULT RESULT: on the wall clock and the processor's, of each
+seconds_in () {
+	# shellcheck disable=SC2086 # the words of two lines from supervise
+	set -- $1 $2
+	echo "$3 $4 ${11} ${12}"
+}
+
 # time_pair KIND INPUT ROUND [original]: prints "pair INPUT PLAIN_WALL PLAIN_CPU WALL CPU",
 # or a failure
 time_pair () {
 	local limits plain='' perforated
 
-	limits=$(limits_for "$1" "$2")
+	read -r limits <"$state/limits.$2"
 
 	# Taking turns to go first cancels what one run does for the next.
 	test $(($3 % 2)) = 1 || plain=$(run_plain "$2" "${4-}")
@@ -87,7 +94,7 @@ time_pair () {
 
 	if ended_well "$perforated"
 	then
-		echo "$plain $perforated" | awk -v input="$2" '{ print "pair", input, $3, $4, $11, $12 }'
+		echo "pair $2 $(seconds_in "$plain" "$perforated")"
 	else
 		printf '%s\n' "$(failure_of "$perforated") in a repeated run$(on_input "$2")"
 	fi
@@ -99,6 +106,10 @@ measure_pairs () {
 
 	need_build "$2" "$3"
 	: >"$pairs"
+	for input in $1
+	do
+		limits_for "$2" "$input" >"$state/limits.$input"
+	done
 	until timed_enough "$pairs" $rounds "$4" "$5"
 	do
 		for input in $1
