@@ -37,7 +37,7 @@ after-setup: setup
 
 else
 
-.PHONY: all demo test fuzz fuzz-cal test-kills test-packages test-compilers bench clean help
+.PHONY: all demo test test-long fuzz fuzz-cal test-kills test-packages test-compilers bench clean help
 all: $(BUILD)/perforate.so $(BUILD)/perforate-tool
 
 include libperf/libperf.mk
@@ -57,7 +57,7 @@ TESTS = $(sort $(foreach name,$(T),$(or $(wildcard t/$(basename $(notdir $(name)
 PROVE_FLAGS = -j2
 
 test: all
-	$(WITH_BUILD) prove $(PROVE_FLAGS) --exec sh $(TESTS) :: --chain-lint
+	$(WITH_BUILD) prove $(PROVE_FLAGS) --exec sh $(TESTS) :: --chain-lint $(TEST_FLAGS)
 
 # The long checks, which "make test" only samples or leaves out.
 FUZZ_SEED = 1
@@ -67,6 +67,9 @@ CAL_SECONDS = 3600
 KILL_SEED = 1
 KILLS = 50
 COMPILERS = gcc-11 aarch64-linux-gnu-gcc
+
+test-long: TEST_FLAGS = --long-tests
+test-long: test
 
 fuzz: all
 	cd $(BUILD) && "$(CURDIR)"/t/fuzz/run.sh "$$PWD/perforate.so" $(FUZZ_SEED) $(FUZZ_PROGRAMS)
@@ -99,6 +102,7 @@ make setup      install the packages that are missing
 make            build $(BUILD)/perforate.so and $(BUILD)/perforate-tool
 make demo       search a small program
 make test       run the tests; T='t0 t2010' picks some
+make test-long  the same, with the slowest searches too
 make fuzz       compare 10,000 generated loops with their originals
 make fuzz-cal   fuzz the reader of passports for an hour; it needs clang
 make test-kills      kill a search 50 times, and resume it

@@ -26,10 +26,11 @@ make_built () {
 	make -s -C "$ROOT" --old-file=all BUILD="$(realpath --relative-to="$ROOT" "$BUILD")" "$@"
 }
 
-# searches COMMAND: its search finds the loop of a small program.
+# searches COMMAND [OPTION...]: its search finds the loop of a small program.
 searches () {
+	installed=$1 && shift &&
 	rm -rf results &&
-	"$1" search --out results --no-memcheck "$FIXTURES/install/mean.conf" 5% >report &&
+	"$installed" search --out results --no-memcheck "$@" "$FIXTURES/install/mean.conf" 5% >report &&
 	grep '^mean.c:[0-9:]*@main	modulo	1/2	' results/single.tsv &&
 	grep -F -e -fplugin= report &&
 	! grep -F "$BUILD/perforate.so" report

@@ -31,8 +31,8 @@ do
 done
 
 test_expect_success 'a quick run of the fuzzer' '
-	"$ROOT/t/fuzz/run.sh" "$PLUGIN" 7 3 >out &&
-	grep "^300 loops in 3 programs; 0 programs failed" out
+	"$ROOT/t/fuzz/run.sh" "$PLUGIN" 7 2 >out &&
+	grep "^200 loops in 2 programs; 0 programs failed" out
 '
 
 test_expect_success 'a loop that cannot change its bound has a trip count' '

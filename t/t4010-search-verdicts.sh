@@ -38,6 +38,7 @@ test_expect_success 'each loop gets its verdict, and only the harmless one is pl
 test_expect_success 'a small gain does not crowd out a large one, and the flags deliver it' '
 	new_project "my é" two-loops &&
 	search --out "my é out" "my é/app.conf" 0.045 >report &&
+	grep -e -fplugin-arg-perforate-level= report &&
 	flags=$(grep -e -fplugin= report) &&
 	eval "\$CC -O2 $flags -o perforated \"my é/program.c\"" &&
 	is 104 "$(./perforated "my é/1.in")" &&
@@ -45,7 +46,7 @@ test_expect_success 'a small gain does not crowd out a large one, and the flags 
 	grep "^Loss 0.0400 on the worst input" report
 '
 
-test_expect_success 'a loop that is fine alone is dropped when the sum breaks the bound' '
+test_expect_success EXPENSIVE 'a loop that is fine alone is dropped when the sum breaks the bound' '
 	new_project sum two-loops &&
 	search --out sum.out --train sum/4.in sum/app.conf 0.06 &&
 	first=$(loop_named first sum/program.c) &&
@@ -65,7 +66,7 @@ test_expect_success 'a plan that fails on a validation input is cut back, and sa
 	! grep unvalidated report
 '
 
-test_expect_success 'a loop that is harmless in training and harmful in validation is left out' '
+test_expect_success EXPENSIVE 'a loop that is harmless in training and harmful in validation is left out' '
 	new_project false two-loops &&
 	echo 0 >false/calm.in &&
 	echo 50 >false/storm.in &&
@@ -87,7 +88,7 @@ test_expect_success 'training inputs that disagree leave a margin for unseen one
 	grep "a margin of 1.41 for unseen inputs" report
 '
 
-test_expect_success 'where they disagree, losses that cancel are not trusted' '
+test_expect_success EXPENSIVE 'where they disagree, losses that cancel are not trusted' '
 	new_project cancel two-loops &&
 	echo -2 >cancel/less.in &&
 	echo -4 >cancel/least.in &&
@@ -109,7 +110,7 @@ test_expect_success VALGRIND 'a loop that leaves memory unset is not planned; th
 	test ! -s knobs
 '
 
-test_expect_success VALGRIND 'the memory errors of the original are not held against a loop' '
+test_expect_success EXPENSIVE,VALGRIND 'the memory errors of the original are not held against a loop' '
 	new_project sloppy harmless &&
 	sed -i "s/return 0;/if (*(volatile char *)malloc(1) == 42) puts(\"?\"); &/" sloppy/program.c &&
 	full_search --out sloppy.out sloppy/app.conf 0.10 2>err &&

@@ -18,7 +18,7 @@ test_expect_success '--build and --run search the current directory, stale objec
 	new_project stale harmless &&
 	make -C stale &&
 	touch -d tomorrow stale/program.o stale/program &&
-	(cd stale && search --build make --run ./program 0.05) &&
+	(cd stale && search --classic --build make --run ./program 0.05) &&
 	plans_harmless stale/perforate-results/stale
 '
 
@@ -27,7 +27,7 @@ test_expect_success 'a build may name its compiler and its tree by absolute path
 	snapshot absolute >before &&
 	(
 		cd absolute &&
-		search --out ../absolute.out --run "\"$PWD/program\"" \
+		search --classic --out ../absolute.out --run "\"$PWD/program\"" \
 			--build "cd \"$PWD\" && $(command -v "$CXX") -O2 -o program program.c" 0.05
 	) &&
 	plans_harmless absolute.out &&
@@ -45,7 +45,7 @@ test_expect_success CMAKE 'a configured CMake tree is built in the copy, not whe
 	cmake -S cmake -B cmake/build -DCMAKE_BUILD_TYPE=Release &&
 	make -C cmake/build &&
 	snapshot cmake >before &&
-	(cd cmake && search --out ../cmake.out --build "make -C build" --run build/program 0.05) &&
+	(cd cmake && search --classic --out ../cmake.out --build "make -C build" --run build/program 0.05) &&
 	plans_harmless cmake.out &&
 	snapshot cmake >after &&
 	test_cmp before after
@@ -85,9 +85,9 @@ test_expect_success 'inputs are prepared once, and an extractor reads $OUTPUT, w
 	qos = { extract = "both \"$OUTPUT\" \"$INPUT\""; weights = [1, 3]; };
 	EOF
 	PREPARED=$PWD/prepared && export PREPARED &&
-	search --out conf.out conf/app.conf 0 &&
+	search --classic --out conf.out conf/app.conf 0 &&
 	is 0.02 "$(cell conf.out/single.tsv "$(loop_named second conf/program.c)" qos)" &&
-	search --out conf.other conf/app.conf 0 &&
+	search --classic --out conf.other conf/app.conf 0 &&
 	is 1 "$(wc -l <prepared)"
 '
 

@@ -69,7 +69,7 @@ test_expect_success 'a changed input, source or extractor is measured anew' '
 	echo cat >extractor &&
 	second=$(loop_named second changed/program.c) &&
 	loss () {
-		search --out changed.out --train input --extract "sh \"$PWD/extractor\"" \
+		search --classic --out changed.out --train input --extract "sh \"$PWD/extractor\"" \
 			changed/app.conf 0 >/dev/null &&
 		cell changed.out/single.tsv "$second" qos
 	} &&

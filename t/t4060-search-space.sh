@@ -25,7 +25,7 @@ test_expect_success 'each loop gets the strategy and the rate that suit it' '
 	grep "Keeps 3 of every 4 iterations" report
 '
 
-test_expect_success 'a trial that shows no promise on the hardest input is spared the others' '
+test_expect_success EXPENSIVE 'a trial that shows no promise on the hardest input is spared the others' '
 	new_project spared two-loops &&
 	search --out spared.out --train spared/1.in --train spared/9.in --train spared/2.in \
 		--margin 1 spared/app.conf 0.05 &&
@@ -48,7 +48,8 @@ test_expect_success '--classic tries one strategy at one rate, on one input' '
 	is 1.in "$(sed 1d classic.out/inputs.tsv | cut -f 1)" &&
 
 	# The harmonic mean of 0.2 and 0.78 beats that of 0.5 and 0.11.
-	is "$(loop_named second classic/program.c)" "$(planned_loops classic.out/plan.conf)" &&
+	is 1 "$(cell classic.out/cumulative.tsv "$(loop_named second classic/program.c)" step)" &&
+	is over-bound "$(cell classic.out/cumulative.tsv "$(loop_named first classic/program.c)" verdict)" &&
 	grep "method: *classic" report
 '
 
@@ -60,7 +61,7 @@ test_expect_success "a macro's loop is perforated in one function, if not in all
 	is "$loop@fill_spare" "$("$TOOL" plan read parts.out/plan.conf | cut -d , -f 1)"
 '
 
-test_expect_success VALGRIND 'a small loop becomes a candidate once the hot one has shrunk' '
+test_expect_success EXPENSIVE,VALGRIND 'a small loop becomes a candidate once the hot one has shrunk' '
 	new_project late late &&
 	full_search --out late.out late/app.conf 0.01 &&
 	small=$(loop_named small late/program.c) &&
@@ -76,7 +77,7 @@ test_expect_success 'a loop that a later one has made idle is dropped' '
 	is "$(loop_named outer nested/program.c)" "$(planned_loops nested.out/plan.conf)"
 '
 
-test_expect_success 'a loop whose time goes into a library is found' '
+test_expect_success EXPENSIVE 'a loop whose time goes into a library is found' '
 	new_project library library &&
 	search --out library.out --exclude work.h library/app.conf 0.01 &&
 	loop=$(loop_named searches library/program.c) &&
@@ -84,7 +85,7 @@ test_expect_success 'a loop whose time goes into a library is found' '
 	is "$loop" "$(planned_loops library.out/plan.conf)"
 '
 
-test_expect_success VALGRIND 'a loop that the optimiser removes is no gain, beside one that is' '
+test_expect_success EXPENSIVE,VALGRIND 'a loop that the optimiser removes is no gain, beside one that is' '
 	new_project idle idle &&
 	full_search --out idle.out idle/app.conf 0.01 >report &&
 	loop=$(loop_named removed idle/program.c) &&
@@ -101,7 +102,7 @@ test_expect_success 'a search that runs out of its budget says so, and the next 
 	grep "The budget cut the search short" report &&
 	is "" "$(planned_loops budget.out/plan.conf)" &&
 	test ! -e budget.out/logs/build-switch.log &&
-	search --budget 1.5h --out budget.out budget/app.conf 0 >report &&
+	search --classic --budget 1.5h --out budget.out budget/app.conf 0 >report &&
 	! grep budget.cut report &&
 	test -s budget.out/logs/build-switch.log
 '

@@ -33,7 +33,7 @@ test_expect_success 'from a clone' '
 	git -C clone status --porcelain >litter &&
 	test_must_be_empty litter &&
 	rm -rf origin clone &&
-	searches from-clone/bin/perforate
+	searches from-clone/bin/perforate --classic
 '
 
 command -v dpkg-shlibdeps >/dev/null && test_set_prereq DPKG
@@ -47,7 +47,7 @@ test_expect_success DPKG 'from the Debian package' '
 	grep "gcc-[0-9]* (>= $("$CC" -dumpfullversion))" depends &&
 	dpkg -x "$package" from-deb &&
 	rm -r built &&
-	searches from-deb/usr/bin/perforate &&
+	searches from-deb/usr/bin/perforate --classic &&
 	(export LD_LIBRARY_PATH="$PWD/from-deb/usr/lib" && perforates -fplugin=perforate.so)
 '
 

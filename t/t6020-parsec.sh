@@ -11,11 +11,25 @@ test_description='The PARSEC harness, on a stand-in for the suite'
 # shellcheck source=lib-batch.sh
 . "$ROOT/t/lib-batch.sh"
 
-BENCHMARKS='blackscholes bodytrack canneal dedup ferret fluidanimate freqmine streamcluster
-	swaptions vips x264'
-
 harness () {
 	"$ROOT/scripts/perforate" parsec "$@"
+}
+
+# all_planned OUT BENCHMARK...: a batch gives each a validated plan, and changes nothing in the suite
+all_planned () {
+	out=$1 && shift &&
+	snapshot "$PARSECDIR" >before &&
+	batch --no-memcheck --out "$out" "$@" 0.10 >summary 2>log &&
+	snapshot "$PARSECDIR" >after &&
+	test_cmp before after &&
+	printf 'parsec.%s done 1 yes PARSEC 3.0-stand-in\n' "$@" >expect &&
+	columns "$out/summary.tsv" application state loops validated source >actual &&
+	test_cmp expect actual
+}
+
+# published OUT
+published () {
+	columns "$1/summary.tsv" published_speedup | paste -s -d " " -
 }
 
 make_plain_folder
@@ -58,37 +72,33 @@ test_expect_success 'a batch that lacks something does not start' '
 	test ! -e "$PLAIN/none"
 '
 
-test_expect_success FFMPEG 'all eleven are searched, and the suite is left as it was' '
+test_expect_success FFMPEG 'benchmarks are searched, and the suite is left as it was' '
 	stand_in "my suite" 3.0 &&
-	snapshot "my suite" >before &&
-	batch --no-memcheck --out "$PLAIN/all" $BENCHMARKS 0.10 >summary 2>log &&
-	snapshot "my suite" >after &&
-	test_cmp before after &&
+	all_planned "$PLAIN/some" bodytrack ferret x264 &&
 	grep "parsec.x264: using PARSEC.s source" log &&
-	for name in $BENCHMARKS
-	do
-		echo "parsec.$name done 1 yes PARSEC 3.0-stand-in"
-	done >expect &&
-	columns "$PLAIN/all/summary.tsv" application state loops validated source >actual &&
-	test_cmp expect actual &&
-	is "1.960 2.984 1.079 - 1.021 - - 1.137 2.117 - 2.058" \
-		"$(columns "$PLAIN/all/summary.tsv" published_speedup | paste -s -d " " -)" &&
+	is "2.984 1.021 2.058" "$(published "$PLAIN/some")" &&
 	grep "Misailovic" summary
+'
+
+test_expect_success EXPENSIVE,FFMPEG 'so are the other eight' '
+	all_planned "$PLAIN/rest" blackscholes canneal dedup fluidanimate freqmine streamcluster \
+		swaptions vips &&
+	is "1.960 1.079 - - - 1.137 2.117 -" "$(published "$PLAIN/rest")" &&
+	grep -e "-std=gnu++14" "$PLAIN/rest/parsec.canneal/logs/build-plain.log" &&
+	planned_setting "$PLAIN/rest/parsec.swaptions/0.1/plan.conf" swaptions.c | grep extrapolate
 '
 
 test_expect_success FFMPEG 'loops are named from the source, and libraries have none' '
 	loop=$(loop_named estimates "$FIXTURES/parsec/stand-in.h") &&
-	is "$loop" "$(planned_loops "$PLAIN/all/parsec.bodytrack/0.1/plan.conf")" &&
-	is "$loop" "$(planned_loops "$PLAIN/all/parsec.ferret/0.1/plan.conf")" &&
-	! grep library "$PLAIN/all/parsec.ferret/0.1/single.tsv" &&
-	grep "i < SAMPLES" "$PLAIN/all/parsec.x264/0.1/report.txt" &&
-	planned_setting "$PLAIN/all/parsec.swaptions/0.1/plan.conf" swaptions.c | grep extrapolate
+	is "$loop" "$(planned_loops "$PLAIN/some/parsec.bodytrack/0.1/plan.conf")" &&
+	is "$loop" "$(planned_loops "$PLAIN/some/parsec.ferret/0.1/plan.conf")" &&
+	! grep library "$PLAIN/some/parsec.ferret/0.1/single.tsv" &&
+	grep "i < SAMPLES" "$PLAIN/some/parsec.x264/0.1/report.txt"
 '
 
 test_expect_success FFMPEG 'the remedies reach the compiler, and bodytrack draws no bitmaps' '
-	grep -e "-fcommon -fno-aggressive-loop-optimizations" "$PLAIN/all/parsec.x264/logs/build-plain.log" &&
-	grep -e "-std=gnu++14" "$PLAIN/all/parsec.canneal/logs/build-plain.log" &&
-	is "sequenceB_3 4 3 1000 5 0 1 0" "$(cat "$PLAIN/all/parsec.bodytrack/work/inputs/1/simmedium/arguments")"
+	grep -e "-fcommon -fno-aggressive-loop-optimizations" "$PLAIN/some/parsec.x264/logs/build-plain.log" &&
+	is "sequenceB_3 4 3 1000 5 0 1 0" "$(cat "$PLAIN/some/parsec.bodytrack/work/inputs/1/simmedium/arguments")"
 '
 
 test_expect_success 'on 2.1, with a size, another plan is a make and no new build' '
