@@ -190,6 +190,12 @@ static std::vector<tree> added_operands(const gimple *statement)
 	return {};
 }
 
+static bool has_derived_source(const cell_use &use, const index_set &derived)
+{
+	return std::any_of(use.sources.begin(), use.sources.end(),
+			   [&](size_t source) { return derived[source]; });
+}
+
 /* The one operand of STATEMENT that is CELL or DERIVED from it, if that is added; or NULL. */
 static const cell_use *find_running_use(const loop_body &body, const loop_flow &flow,
 					size_t statement, size_t cell, const index_set &derived)
@@ -202,9 +208,7 @@ static const cell_use *find_running_use(const loop_body &body, const loop_flow &
 		const tree operand = gimple_op(source, i);
 		const cell_use *use = operand ? find_use(flow, statement, operand) : NULL;
 
-		if (!use ||
-		    (use->cell != cell && std::none_of(use->sources.begin(), use->sources.end(),
-						       [&](size_t s) { return derived[s]; })))
+		if (!use || (use->cell != cell && !has_derived_source(*use, derived)))
 			continue;
 		if (running || !std::count(added.begin(), added.end(), operand))
 			return NULL;

@@ -31,7 +31,7 @@ lint-cppcheck: $(RUNTIME_STRINGS)
 		'-DPRIx64="lx"' $(filter %.cc,$(C_FILES))
 
 lint-shell:
-	shellcheck --external-sources --source-path=SCRIPTDIR $(SHELL_FILES)
+	printf '%s\n' $(SHELL_FILES) | xargs -n 8 -P 2 shellcheck --external-sources --source-path=SCRIPTDIR
 
 format:
 	clang-format -i $(C_FILES)
