@@ -31,11 +31,13 @@ static struct cal_pin pin_for(const struct cal_request *request, cal_ref box)
 {
 	struct cal_pin found = {0};
 
-	for (const struct cal_pin *pin = request->pins; pin < request->pins + request->pin_count;
-	     pin++)
+	for (size_t i = 0; i < request->pin_count; i++) {
+		const struct cal_pin *const pin = &request->pins[i];
+
 		if (cal_is_name(box, pin->box))
 			found = (struct cal_pin){pin->box, pin->variant ?: found.variant,
 						 pin->unit ?: found.unit};
+	}
 	return found;
 }
 
