@@ -16,8 +16,12 @@ counted_project () {
 	sed -i 's/^run = "/&echo \\"knobs ${PERFORATE_LOOPS-}\\" >>\\"$RUNS\\"; /' "$1/app.conf"
 }
 
+# has_run COUNT, or "trials": more than can run at once on two loops, so that some have ended
 has_run () {
-	test "$(wc -l <"$RUNS")" -ge "$1"
+	case $1 in
+	trials) test "$(grep -c @ "$RUNS")" -gt 4 ;;
+	*) test "$(wc -l <"$RUNS")" -ge "$1" ;;
+	esac
 }
 
 # start_search DIRECTORY BOUND: in a process group of its own, numbered $!
@@ -28,11 +32,11 @@ start_search () {
 
 test_expect_success 'killed again and again, it loses no trial and leaves no process' '
 	counted_project killed two-loops &&
-	for moment in 1 5 -8 12 -20
+	for moment in 1 5 -8 12 -trials
 	do
 		start_search killed 0.045 &&
 		eventually has_run ${moment#-} &&
-		kill -KILL "${moment%%[0-9]*}$!" &&
+		kill -KILL "${moment%%[!-]*}$!" &&
 		eventually none_working_in killed &&
 		eventually none_working_in killed.out &&
 		find killed.out/trials -type f -printf "%i %T@ %p\n" >>records || return 1
