@@ -50,6 +50,7 @@ test_expect_success '--classic tries one strategy at one rate, on one input' '
 	# The harmonic mean of 0.2 and 0.78 beats that of 0.5 and 0.11.
 	is 1 "$(cell classic.out/cumulative.tsv "$(loop_named second classic/program.c)" step)" &&
 	is over-bound "$(cell classic.out/cumulative.tsv "$(loop_named first classic/program.c)" verdict)" &&
+	is "$(loop_named second classic/program.c)" "$(planned_loops classic.out/plan.conf)" &&
 	grep "method: *classic" report
 '
 
@@ -102,7 +103,7 @@ test_expect_success 'a search that runs out of its budget says so, and the next 
 	grep "The budget cut the search short" report &&
 	is "" "$(planned_loops budget.out/plan.conf)" &&
 	test ! -e budget.out/logs/build-switch.log &&
-	search --classic --budget 1.5h --out budget.out budget/app.conf 0 >report &&
+	search --budget 1.5h --out budget.out budget/app.conf 0 >report &&
 	! grep budget.cut report &&
 	test -s budget.out/logs/build-switch.log
 '
