@@ -36,7 +36,7 @@ $(BUILD)/plugin/target-gcc: ask-target-gcc
 	@sh plugin/check-headers.sh '$(TARGET_GCC)' >$@.new
 	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
-$(BUILD)/plugin/%-runtime.inc: $(wildcard libperf/runtime/* include/*) $(BUILD)/plugin/target-gcc
+$(BUILD)/plugin/%-runtime.inc: $(wildcard libperf/runtime/*) $(BUILD)/plugin/target-gcc
 	printf '#include "runtime/%s"\n' $(RUNTIME_$*) | \
 		$(TARGET_GCC) $(RUNTIME_CFLAGS) -S -o $(@:.inc=.s) -x c -
 	LC_ALL=C awk -v group=__perforate2_$*_runtime -f libperf/runtime/embed.awk \

@@ -9,7 +9,7 @@ test_description='a build holds several plans, and switches among them as it run
 # shellcheck source=lib-plugin.sh
 . "$ROOT/t/lib-plugin.sh"
 
-CPATH=$ROOT/include
+CPATH=$ROOT/libperf/runtime
 export CPATH
 
 # write_plan FILE KNOB...

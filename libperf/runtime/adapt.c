@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The runtime of builds with levels: it answers include/perforate.h.
+ * The runtime of builds with levels: it answers perforate.h.
  *
  * The controller needs no model of what a level gains.  It keeps the lag behind the target:
  * while that grows it moves up, and once that is made up, and there is time to spare, down.
  */
-#include "../../include/perforate.h"
+#include "perforate.h"
 #include "runtime/host.h"
 #include "runtime/writer.h"
 

@@ -61,7 +61,7 @@ stage_all () {
 	stage_files "$home/build" "$build/perforate.so" "$build/perforate-tool"
 	stage_link "$home/scripts/perforate" "$prefix/bin/perforate"
 	stage_link "$plugin" "$prefix/lib/perforate.so"
-	stage_files "$prefix/include" include/perforate.h
+	stage_files "$prefix/include" libperf/runtime/perforate.h
 	stage_manual
 	test "$system_links" = no || stage_system_links
 	chmod -R u+w,go-w,a+rX "$stage"

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # Static checks.  The loops in t/fixtures/loops are odd on purpose, and exempt.
 
-CODE_FOLDERS = include $(wildcard plugin libperf scripts conf parsec-harness t doc .ci)
+CODE_FOLDERS = $(wildcard plugin libperf scripts conf parsec-harness t doc .ci)
 FIND_CODE = find $(CODE_FOLDERS) \( -path t/fixtures/loops -o -path 't/trash*' \) -prune -o -type f
 C_FILES = $(sort $(shell $(FIND_CODE) \( -name '*.[ch]' -o -name '*.cc' \) -print))
 SHELL_FILES = $(sort $(shell $(FIND_CODE) -exec awk \

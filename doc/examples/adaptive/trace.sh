@@ -13,7 +13,7 @@ here=$(dirname "$(readlink -f "$0")")
 top=$here/../../..
 if test -d "$top/scripts"
 then
-	include=$top/include
+	include=$top/libperf/runtime
 else
 	include=$here/../../../../include top=$here/../../../../lib/perforate
 fi
