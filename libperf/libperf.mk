@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # The library, and the one binary through which the scripts reach it.
 
-TOOL_SOURCES = $(wildcard $(patsubst %,libperf/%/*.c,base plan measure qos noise passport tool)) \
+TOOL_SOURCES = $(wildcard $(patsubst %,libperf/%/*.c,base plan measure extract qos noise passport tool)) \
 	libperf/runtime/knob.c
 GRAMMARS = $(BUILD)/libperf/noise/spec $(BUILD)/libperf/passport/cal
 GRAMMAR_OBJECTS = $(GRAMMARS:=-parser.o) $(GRAMMARS:=-lexer.o)
 TOOL_OBJECTS = $(TOOL_SOURCES:%.c=$(BUILD)/%.o) $(GRAMMAR_OBJECTS)
+MEDIA_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard libperf/extract/media/*.c))
 
 $(BUILD)/libperf/%.o: libperf/%.c
 	@mkdir -p $(@D)
@@ -24,7 +25,14 @@ $(GRAMMAR_OBJECTS): %.o: %.c $(GRAMMARS:=-parser.h) $(GRAMMARS:=-lexer.h)
 	$(CC) -std=c11 $(PROJECT_CPPFLAGS) -I$(BUILD)/libperf $(CPPFLAGS) $(C_WARNINGS) -Wno-conversion \
 		$(CFLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/perforate-tool: $(TOOL_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lconfig -lgsl -lgslcblas -lgmp -lm
+# The tool starts thousands of times in a search, so it loads these libraries only on demand.
+$(MEDIA_OBJECTS): PROJECT_CPPFLAGS += -fPIC
 
--include $(TOOL_OBJECTS:.o=.d)
+$(BUILD)/perforate-media.so: $(MEDIA_OBJECTS)
+	$(CC) -shared $(CFLAGS) $(LDFLAGS) -o $@ $^ -lpng -ljpeg -lgif -lstb -lsndfile -logg -lm
+
+$(BUILD)/perforate-tool: $(TOOL_OBJECTS) | $(BUILD)/perforate-media.so
+	$(CC) $(CFLAGS) $(LDFLAGS) '-Wl,--export-dynamic-symbol=pf_decoder_*' -o $@ $^ \
+		-lconfig -lgsl -lgslcblas -lgmp -ldl -lm
+
+-include $(TOOL_OBJECTS:.o=.d) $(MEDIA_OBJECTS:.o=.d)

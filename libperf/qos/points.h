@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "qos/csv.h"
+#include "extract/csv.h"
 
 #define PF_MOST_DIMENSIONS 10000
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "qos/csv.h"
+#include "extract/csv.h"
 #include "tool/extractor.h"
 
 struct settings {

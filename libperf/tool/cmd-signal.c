@@ -2,7 +2,7 @@
 /* perforate-tool pnm-pixels, wav-samples, psnr and signal-loss: pictures and sound. */
 #include <stdio.h>
 
-#include "qos/signal.h"
+#include "extract/signal.h"
 #include "tool/extractor.h"
 
 struct comparison {
@@ -10,11 +10,19 @@ struct comparison {
 			double *result, struct pf_error *error);
 };
 
+static bool check_kind(const struct pf_signal *signal, bool wants_sound, struct pf_error *error)
+{
+	return (signal->parts->kind == PF_SOUND) == wants_sound ||
+	       pf_fail_at(error, signal->name, 0, "%s",
+			  wants_sound ? "a picture, not a sound" : "a sound, not a picture");
+}
+
 static bool print_samples(const void *settings, char **files, struct pf_error *error)
 {
-	const unsigned *const formats = settings;
+	const bool *const wants_sound = settings;
 	struct pf_signal signal;
-	const bool done = pf_signal_read(&signal, input_path(*files), *formats, error);
+	const bool done = pf_signal_read(&signal, input_path(*files), error) &&
+			  check_kind(&signal, *wants_sound, error);
 	const double *samples = signal.samples.values;
 
 	for (size_t i = 0; done && i < signal.part_count; i++) {
@@ -32,8 +40,8 @@ static bool compare(const void *settings, char **files, struct pf_error *error)
 	const struct comparison *const comparison = settings;
 	struct pf_signal original, other = {0};
 	double result;
-	const bool done = pf_signal_read(&original, input_path(files[0]), PF_PNM | PF_WAV, error) &&
-			  pf_signal_read(&other, input_path(files[1]), PF_PNM | PF_WAV, error) &&
+	const bool done = pf_signal_read(&original, input_path(files[0]), error) &&
+			  pf_signal_read(&other, input_path(files[1]), error) &&
 			  comparison->measure(&original, &other, &result, error);
 
 	if (done)
@@ -47,37 +55,38 @@ int cmd_pnm_pixels(int argc, char **argv)
 {
 	static const struct extractor pnm_pixels = {
 		.usage = "pnm-pixels [FILE]",
-		.help = "Prints the samples of the PBM, PGM or PPM images in FILE or standard "
-			"input,\n"
-			"a row for each row of pixels.\n",
+		.help = "Prints the samples of the pictures in FILE or standard input, a row for "
+			"each\n"
+			"row of pixels.  The rows of an alpha channel follow those of its "
+			"picture.\n",
 		.most_files = 1,
 		.run = print_samples,
 	};
 
-	return run_extractor(&pnm_pixels, &(unsigned){PF_PNM}, argc, argv);
+	return run_extractor(&pnm_pixels, &(bool){false}, argc, argv);
 }
 
 int cmd_wav_samples(int argc, char **argv)
 {
 	static const struct extractor wav_samples = {
 		.usage = "wav-samples [FILE]",
-		.help = "Prints the samples of the WAV file in FILE or standard input: a row for "
+		.help = "Prints the samples of the sound in FILE or standard input: a row for "
 			"each\n"
 			"frame, with a number for each channel.  Silence is 0.\n",
 		.most_files = 1,
 		.run = print_samples,
 	};
 
-	return run_extractor(&wav_samples, &(unsigned){PF_WAV}, argc, argv);
+	return run_extractor(&wav_samples, &(bool){true}, argc, argv);
 }
 
 int cmd_psnr(int argc, char **argv)
 {
 	static const struct extractor psnr = {
 		.usage = "psnr ORIGINAL OTHER",
-		.help = "Prints the peak signal-to-noise ratio, in decibels, of two PNM images or "
+		.help = "Prints the peak signal-to-noise ratio, in decibels, of two pictures or "
 			"two\n"
-			"WAV files.  Equal ones give 200, which is the most.  \"-\" is standard "
+			"sounds.  Equal ones give 200, which is the most.  \"-\" is standard "
 			"input.\n",
 		.least_files = 2,
 		.most_files = 2,
@@ -91,8 +100,7 @@ int cmd_signal_loss(int argc, char **argv)
 {
 	static const struct extractor signal_loss = {
 		.usage = "signal-loss ORIGINAL OTHER",
-		.help = "Prints the RMS of the difference between two PNM images or two WAV "
-			"files,\n"
+		.help = "Prints the RMS of the difference between two pictures or two sounds,\n"
 			"over the RMS of ORIGINAL.  \"-\" is standard input.\n",
 		.least_files = 2,
 		.most_files = 2,

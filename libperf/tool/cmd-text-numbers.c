@@ -2,7 +2,7 @@
 /* perforate-tool text-numbers: chosen numbers of a log or a report. */
 #include <stdlib.h>
 
-#include "qos/text-numbers.h"
+#include "extract/text-numbers.h"
 #include "tool/extractor.h"
 
 struct settings {

@@ -27,7 +27,7 @@ PREFIX=/usr DESTDIR=$tree SYSTEM_LINKS=yes sh scripts/maint/install.sh install "
 # dpkg keeps the list of files, and Debian the text of the GPL.
 rm "$tree/usr/lib/perforate/installed-files" "$documents/COPYING" "$documents/LICENSE.runtime"
 strip --strip-unneeded "$tree/$binaries"/*
-chmod a-x "$tree/$binaries/perforate.so"
+chmod a-x "$tree/$binaries"/*.so
 gzip -9n "$tree"/usr/share/man/*/*
 cat - libperf/runtime/LICENSE >"$documents/copyright" <<-EOF
 	perforate is under the GNU General Public License, version 3 or later:

@@ -58,7 +58,8 @@ stage_system_links () {
 stage_all () {
 	stage_files "$home" VERSION scripts conf parsec-harness
 	rm -r "$stage$home/scripts/maint"
-	stage_files "$home/build" "$build/perforate.so" "$build/perforate-tool"
+	stage_files "$home/build" "$build/perforate.so" "$build/perforate-media.so" \
+		"$build/perforate-tool"
 	stage_link "$home/scripts/perforate" "$prefix/bin/perforate"
 	stage_link "$plugin" "$prefix/lib/perforate.so"
 	stage_files "$prefix/include" libperf/runtime/perforate.h

@@ -7,8 +7,9 @@ gcc=${1:-gcc}
 
 packages='
 building: make gcc g++ flex bison libc6-dev libconfig-dev libgsl-dev libgmp-dev
+reading pictures and sound: libpng-dev libjpeg-dev libgif-dev libstb-dev libsndfile1-dev libogg-dev
 searching: ca-certificates dpkg-dev xz-utils bzip2 patch ffmpeg valgrind procps gnuplot-nox
-testing: perl sharness git gfortran ccache cmake meson ninja-build autoconf automake groff-base
+testing: perl sharness git gfortran ccache sccache cmake meson ninja-build autoconf automake groff-base
 testing the ready-made programs: flac webp fasttext
 testing batches: slurmctld slurmd slurm-client munge
 benchmarking: binutils linux-perf

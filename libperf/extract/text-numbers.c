@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "qos/text-numbers.h"
+#include "extract/text-numbers.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,10 +3,13 @@
 #include <ctype.h>
 #include <stdio.h>
 
-#include "qos/signal-decoder.h"
+#include "extract/signal-decoder.h"
 
 #define MOST_SIDE 100000000
 #define MOST_PEAK 65535
+
+/* So many samples tell a picture from text. */
+#define TELLING_SAMPLES 32
 
 struct image {
 	struct pf_signal_part part;
@@ -82,7 +85,8 @@ static bool read_header(struct pf_decoder *decoder, struct image *image)
 	     !read_decimal(decoder, "the maximum value", 1, MOST_PEAK, &image->peak)))
 		return false;
 	part->peak = (double)image->peak;
-	part->row_length *= part->kind == PF_COLOUR ? 3 : 1;
+	part->channels = part->kind == PF_COLOUR ? 3 : 1;
+	part->row_length *= part->channels;
 
 	/* Only one blank, since the next byte may be a sample that looks like another. */
 	skip_comment(decoder);
@@ -159,4 +163,43 @@ bool pf_decode_pnm(struct pf_decoder *decoder)
 		skip_blanks(decoder);
 	} while (peek(decoder) != EOF);
 	return true;
+}
+
+/* Neither UTF-8 nor a terminal's colours have it. */
+static bool is_binary(unsigned char byte)
+{
+	return byte >= 0xf8 || (iscntrl(byte) && !isspace(byte) && byte != '\033');
+}
+
+/* Whether what follows the header is more like samples than like further text. */
+static bool has_raster(struct pf_decoder *decoder, struct image image)
+{
+	const size_t count = image.part.rows * image.part.row_length;
+	size_t sample;
+
+	for (size_t i = decoder->at; image.binary && i < decoder->length; i++)
+		if (is_binary(decoder->data[i]))
+			return true;
+	for (size_t i = 0; i < count; i++) {
+		if (!image.binary && i == TELLING_SAMPLES)
+			return true;
+		if (!read_sample(decoder, &image, i % image.part.row_length, &sample))
+			return false;
+	}
+	skip_blanks(decoder);
+	return peek(decoder) == EOF ||
+	       (read_header(decoder, &image) && peek(decoder) != EOF && peek(decoder) != 'P');
+}
+
+/* A line such as "P2 10 20 30" is a header too, so there the samples must bear it out. */
+bool pf_is_pnm(const struct pf_bytes *bytes)
+{
+	struct pf_signal nameless = {.name = ""};
+	struct pf_error ignored;
+	struct pf_decoder decoder = {(const unsigned char *)bytes->data, bytes->length, 0,
+				     &nameless, &ignored};
+	struct image image;
+
+	return read_header(&decoder, &image) && !isdigit(decoder.data[2]) &&
+	       (decoder.data[2] == '\n' || has_raster(&decoder, image));
 }

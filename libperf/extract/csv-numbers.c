@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "qos/csv.h"
+#include "extract/csv.h"
 
 struct selection {
 	const struct pf_csv *csv;

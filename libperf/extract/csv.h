@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* A table as in RFC 4180, whose separator is a comma, a semicolon or a tab. */
-#ifndef PERFORATE_QOS_CSV_H
-#define PERFORATE_QOS_CSV_H
+#ifndef PERFORATE_EXTRACT_CSV_H
+#define PERFORATE_EXTRACT_CSV_H
 
 #include "qos/numbers.h"
 

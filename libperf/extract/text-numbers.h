@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Chosen numbers of a log or a report. */
-#ifndef PERFORATE_QOS_TEXT_NUMBERS_H
-#define PERFORATE_QOS_TEXT_NUMBERS_H
+#ifndef PERFORATE_EXTRACT_TEXT_NUMBERS_H
+#define PERFORATE_EXTRACT_TEXT_NUMBERS_H
 
 #include <regex.h>
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "qos/csv.h"
+#include "extract/csv.h"
 
 #include <stdlib.h>
 #include <string.h>
