@@ -266,6 +266,9 @@ test_expect_success 'BMP in either order of rows, HDR, and one image after anoth
 	gives "1 0.5 0.25 4 0 0" "$HDR" pnm-pixels &&
 	cp in picture.hdr &&
 	no_cut_passes picture.hdr 1 &&
+	printf "#?RGBE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 8\n\2\2\0\10\210a\210b\210c\210\210" >runs.hdr &&
+	is "97 98 99 97" "$(extract pnm-pixels runs.hdr | cut -d " " -f 1-4)" &&
+	no_cut_passes runs.hdr 1 &&
 	gives "1 0.5 0.25 4 0 0|1 0.5 0.25 4 0 0" "$HDR$HDR\n" pnm-pixels &&
 	refuses ": offset 53: what follows the image is not another one" "${HDR}done" pnm-pixels &&
 	refuses ": offset 54: more than the limit of 134217728 samples" "$(bmp 16000000 "")" pnm-pixels

@@ -5,6 +5,7 @@
  */
 #include <stb/stb_image.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "extract/signal-decoder.h"
 
@@ -26,11 +27,14 @@ static int read_bytes(void *context, char *buffer, int size)
 							 : (size_t)size;
 	const size_t count = pf_decoder_read(source->decoder, buffer, wanted);
 
-	if (source->buffer)
-		source->is_cut |= count < wanted;
-	else
+	if (!source->buffer) {
 		source->buffer = buffer;
-	return (int)count;
+		return (int)count;
+	}
+	/* Zeros would be runs of no length in an HDR, which it reads for ever. */
+	memset(buffer + count, 1, wanted - count);
+	source->is_cut |= count < wanted;
+	return (int)wanted;
 }
 
 static void skip_bytes(void *context, int count)
