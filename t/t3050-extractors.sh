@@ -243,7 +243,7 @@ convert () {
 no_cut_passes () {
 	for length in $(seq $(($(wc -c <"$1") - 1)) "-$2" 1)
 	do
-		head -c "$length" "$1" >in &&
+		head -c "$length" "$1" >in
 		test_expect_code 1 "$TOOL" psnr in in 2>err ||
 		{ echo "$1 passes with $length bytes" && return 1; }
 	done
