@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # The library, and the one binary through which the scripts reach it.
 
-TOOL_SOURCES = $(wildcard $(patsubst %,libperf/%/*.c,base plan measure extract qos noise passport tool)) \
+TOOL_SOURCES = $(wildcard $(patsubst %,libperf/%/*.c,base plan measure extract qos judge noise passport tool)) \
 	libperf/runtime/knob.c
 GRAMMARS = $(BUILD)/libperf/noise/spec $(BUILD)/libperf/passport/cal
 GRAMMAR_OBJECTS = $(GRAMMARS:=-parser.o) $(GRAMMARS:=-lexer.o)
@@ -31,7 +31,12 @@ $(MEDIA_OBJECTS): PROJECT_CPPFLAGS += -fPIC
 $(BUILD)/perforate-media.so: $(MEDIA_OBJECTS)
 	$(CC) -shared $(CFLAGS) $(LDFLAGS) -o $@ $^ -lpng -ljpeg -lgif -lstb -lsndfile -logg -lm
 
-$(BUILD)/perforate-tool: $(TOOL_OBJECTS) | $(BUILD)/perforate-media.so
+$(BUILD)/libperf/clock/clock.o: PROJECT_CPPFLAGS += -fPIC
+
+$(BUILD)/perforate-clock.so: $(BUILD)/libperf/clock/clock.o
+	$(CC) -shared $(CFLAGS) $(LDFLAGS) -o $@ $^
+
+$(BUILD)/perforate-tool: $(TOOL_OBJECTS) | $(BUILD)/perforate-media.so $(BUILD)/perforate-clock.so
 	$(CC) $(CFLAGS) $(LDFLAGS) '-Wl,--export-dynamic-symbol=pf_decoder_*' -o $@ $^ \
 		-lconfig -lgsl -lgslcblas -lgmp -ldl -lm
 

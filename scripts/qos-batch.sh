@@ -37,13 +37,14 @@ EOF
 sort_operands () {
 	local operand each count=0
 
-	applications='' bounds=''
+	applications='' bounds='' bounds_as_given=''
 	test $# -le $((MAX_PROGRAMS + MAX_BOUNDS)) || refuse_size
 	for operand
 	do
 		if printf '%s\n' "$operand" | grep -Eqx -e '-?[0-9.][-+0-9.,eE%]*'
 		then
-			each=$(parse_bound "$operand")
+			each=$(parse_bound "$operand" any)
+			bounds_as_given="$bounds_as_given $operand"
 			case " $bounds " in
 			*" $each "*) ;;
 			*) bounds=${bounds:+$bounds }$each ;;
@@ -69,7 +70,13 @@ load_search () {
 }
 
 check_application () {
+	local each
+
 	load_search "$1"
+	for each in $bounds_as_given
+	do
+		parse_bound "$each" "$app_metric" >/dev/null
+	done
 	enter_application
 	need_buildable_path "$directory"
 	case $app_source/ in

@@ -19,6 +19,9 @@ root=$(dirname "$(dirname "$(readlink -f "$0")")")
 . "$root/scripts/lib/original.sh"
 . "$root/scripts/lib/timing.sh"
 
+# shellcheck source=/dev/null
+test -z "${PERFORATE_TEST_CLOCK-}" || . "$PERFORATE_TEST_CLOCK"
+
 # Of the gain that the plan records, since another machine will not repeat it exactly.
 EXPECTED_GAIN=0.75
 
@@ -35,6 +38,9 @@ faster.  The exit status is 1 if a test fails.
   --no-timing       do not test the speedup
   --train FILE      an input in place of the application's; repeatable
   --validate FILE   likewise
+
+--train-args, --validate-args, --extract, --metric, --limit, --writable and
+--unconfined are those of a search.
 EOF
 }
 
@@ -42,10 +48,9 @@ EOF
 set_option () {
 	test -n "$2" || refuse "$1 needs a value"
 	case $1 in
-	--bound) bound=$(parse_bound "$2") ;;
+	--bound) bound=$2 ;;
 	--speedup) least_speedup=$(parse_factor "$1" "$2") ;;
-	--train) train=${train:+$train$newline}$(absolute_input "$2") ;;
-	--validate) validate=${validate:+$validate$newline}$(absolute_input "$2") ;;
+	*) set_application_option "$1" "$2" ;;
 	esac
 }
 
@@ -53,22 +58,31 @@ parse_arguments () {
 	local operands=0
 
 	application='' plan='' bound='' least_speedup='' timing=yes train='' validate=''
+	extract_command='' metric='' output_limits=''
 	while test $# -gt 0
 	do
-		case $1 in
+		case ${1%%=*} in
 		-h | --help)
 			usage
 			exit 0
 			;;
 		--no-timing)
+			need_bare_flag "$1"
 			timing=no
 			;;
-		--bound=* | --speedup=* | --train=* | --validate=*)
-			set_option "${1%%=*}" "${1#*=}"
+		--unconfined)
+			need_bare_flag "$1"
+			allow_writing "$1" /
 			;;
-		--bound | --speedup | --train | --validate)
-			set_option "$1" "${2-}"
-			shift
+		--bound | --speedup | --train | --validate | --train-args | --validate-args | \
+		--extract | --metric | --limit | --writable)
+			if test "${1%%=*}" = "$1"
+			then
+				set_option "$1" "${2-}"
+				shift
+			else
+				set_option "${1%%=*}" "${1#*=}"
+			fi
 			;;
 		-*)
 			refuse "unknown option '$1'; try --help"
@@ -82,10 +96,23 @@ parse_arguments () {
 	test $operands = 2 || refuse "give APP and PLAN; try --help"
 }
 
+# Its bound is in terms of its metric, which the search may have had from the command line.
+choose_plan_judging () {
+	local recorded
+
+	recorded=$("$tool" plan figure "$plan" metric)
+	test -n "$metric$file_metric" || metric=$recorded
+	recorded=$("$tool" plan figure "$plan" limits | sed 's/; /\n/g')
+	test -n "$output_limits$app_limits" || output_limits=$recorded
+	choose_judging "$extract_command" "$metric" "$output_limits"
+}
+
 load_plan () {
 	local recorded
 
 	knobs=$("$tool" plan read "$plan")
+	choose_plan_judging
+	test -z "$bound" || bound=$(parse_bound "$bound" "$app_metric")
 	test -n "$bound" || bound=$("$tool" plan figure "$plan" bound)
 	test -n "$bound" || refuse "$plan has no bound; add one, or give --bound"
 	on=$("$tool" plan figure "$plan" alternative)
@@ -137,9 +164,10 @@ check_loss () {
 
 	trial=$(judge_plan final "$knobs" "$1")
 	unpack "$trial" verdict loss _ _ reason
+	test "$verdict/$reason" != over-bound/- || verdict=too-much
 	case $verdict in
 	ok) result ok "the loss$(on_input "$1") is $loss, within $bound" ;;
-	over-bound) result 'not ok' "the loss$(on_input "$1") is $loss, over $bound" ;;
+	too-much) result 'not ok' "the loss$(on_input "$1") is $loss, over $bound" ;;
 	*) result 'not ok' "$verdict: $reason" ;;
 	esac
 }

@@ -24,9 +24,11 @@ The second form searches the current directory.  The same command again resumes.
   --out DIR          where results and trials go (perforate-results/NAME)
   --build COMMAND    builds the program
   --run COMMAND      runs it; it may read "\$INPUT" and write "\$OUTPUT"
-  --extract COMMAND  prints the numbers that matter (those on stdout)
+  --extract COMMAND  prints what matters (stdout, and all files that it writes)
   --train FILE       an input that guides the search; repeatable
   --validate FILE    an input that only tests the result; repeatable
+  --train-args TEXT, --validate-args TEXT
+                     such an input that is a string of arguments, for \$INPUT
 $(describe_shared_options)
 EOF
 }

@@ -17,6 +17,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir "$work/project"
 cd "$work/project"
+export PERFORATE_WRITABLE="$work" PERFORATE_TEST_CLOCK="$root/t/fixtures/search/clock.sh"
 cp "$root/t/fixtures/search/work.h" "$root/t/fixtures/search/verdicts.c" .
 
 # search NAME: each run adds its knobs and its worker's $OUTPUT to NAME.runs, and each build a line

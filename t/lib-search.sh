@@ -5,7 +5,13 @@
 
 XDG_CACHE_HOME=$PWD/cache
 PERFORATE_BUILD=$BUILD
-export XDG_CACHE_HOME PERFORATE_BUILD
+PERFORATE_TEST_CLOCK=$FIXTURES/search/clock.sh
+export XDG_CACHE_HOME PERFORATE_BUILD PERFORATE_TEST_CLOCK
+
+# For tests whose programs take notes here, or wait for a sign.
+let_trials_write () {
+	PERFORATE_WRITABLE=$SHARNESS_TRASH_DIRECTORY && export PERFORATE_WRITABLE
+}
 
 command -v valgrind >/dev/null && test_set_prereq VALGRIND
 command -v cmake >/dev/null && test_set_prereq CMAKE

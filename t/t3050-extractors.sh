@@ -365,7 +365,7 @@ test_expect_success FFMPEG 'FLAC, AIFF, AU and RF64 hold the samples of a WAV; O
 
 test_expect_success 'pictures and sound are told from text and from raw numbers' '
 	"$CC" -D_GNU_SOURCE -I"$ROOT/libperf" -o is-signal "$FIXTURES/extract/is-signal.c" \
-		"$BUILD"/libperf/base/*.o "$BUILD"/libperf/qos/numbers.o \
+		"$BUILD"/libperf/base/*.o "$BUILD"/libperf/qos/numbers.o "$BUILD"/libperf/qos/scanner.o \
 		"$BUILD"/libperf/extract/signal*.o "$BUILD"/libperf/extract/pnm.o -ldl -lm &&
 	for format in "P2\n9 9\n255\n-1" "P6\n# c\n9 9\n255\n" "P1 2 1 01" "P5 1 1 255\nx" "P6 9 9 255\n\1" \
 		"P2 1 1 9 3\nP2 1 1 9 4\n" "\211PNG\r\n\32\n" "\377\330\377\340\0\20JFIF" "GIF89a\1\0" \

@@ -30,6 +30,8 @@ start_search () {
 		app.conf "$2") &
 }
 
+let_trials_write
+
 test_expect_success 'killed again and again, it loses no trial and leaves no process' '
 	counted_project killed two-loops &&
 	for moment in 1 5 -8 12 -trials

@@ -16,6 +16,8 @@ has_state () {
 	batch status "$1" | grep -w "$2"
 }
 
+let_trials_write
+
 test_expect_success 'wrong usage is refused by its cause, before any work' '
 	named_project mean harmless &&
 	refused () {

@@ -23,6 +23,8 @@ first_verdict () {
 
 unshare -rm mount -t tmpfs none . 2>/dev/null && test_set_prereq TMPFS
 
+let_trials_write
+
 test_expect_success 'a trial that is killed from outside runs again' '
 	new_project killed harmless &&
 	before_run killed/app.conf "$(once_in_a_trial "kill -KILL \$\$")" &&

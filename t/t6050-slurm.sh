@@ -46,6 +46,7 @@ findings () {
 
 make_plain_folder
 cleanup stop_slurm
+let_trials_write
 
 test_expect_success 'Slurm starts, on loopback alone' '
 	start_slurm &&

@@ -48,3 +48,8 @@ const char *pf_path_below(const char *folder, const char *path)
 		return NULL;
 	return path + length + 1;
 }
+
+const char *pf_path_within(const char *folder, const char *path)
+{
+	return strcmp(folder, path) ? pf_path_below(folder, path) : ".";
+}

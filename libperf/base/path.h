@@ -12,4 +12,7 @@ char *pf_path_folder(const char *file);
 /* The part of PATH below FOLDER, within PATH itself; NULL if it lies elsewhere. */
 const char *pf_path_below(const char *folder, const char *path);
 
+/* Likewise, but a folder is within itself, as ".". */
+const char *pf_path_within(const char *folder, const char *path);
+
 #endif

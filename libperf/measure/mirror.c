@@ -45,12 +45,6 @@ static bool join(char path[PATH_MAX], const char *directory, const char *name)
 	return false;
 }
 
-/* Like pf_path_below(), but a directory is within itself. */
-static const char *within(const char *directory, const char *path)
-{
-	return strcmp(directory, path) ? pf_path_below(directory, path) : ".";
-}
-
 static const char *next_name(DIR *directory)
 {
 	const struct dirent *entry;
@@ -226,7 +220,7 @@ static bool make_relative_link(struct mirror *mirror, const char *link, const ch
 static bool encloses_a_tree(const char *path, const struct tree *tree)
 {
 	for (; tree; tree = tree->outer)
-		if (within(path, tree->root))
+		if (pf_path_within(path, tree->root))
 			return true;
 	return false;
 }
@@ -236,7 +230,8 @@ static bool mirror_link(struct mirror *mirror, const struct tree *tree, const ch
 {
 	char target[PATH_MAX];
 	const struct tree other = {target, tree};
-	bool dangling = !realpath(source, target);
+	const bool as_it_is = mirror->options->keeps_links;
+	const bool dangling = as_it_is || !realpath(source, target);
 
 	if (dangling) {
 		ssize_t length = readlink(source, target, sizeof(target) - 1);
@@ -245,12 +240,12 @@ static bool mirror_link(struct mirror *mirror, const struct tree *tree, const ch
 			return failed(mirror, "read", source);
 		target[length] = '\0';
 		/* The build may be about to make its target. */
-		if (target[0] != '/')
+		if (as_it_is || target[0] != '/')
 			return make_link(mirror, target, copy);
 	}
-	if (within(tree->root, target))
-		return make_relative_link(mirror, within(tree->root, source),
-					  within(tree->root, target), copy);
+	if (pf_path_within(tree->root, target))
+		return make_relative_link(mirror, pf_path_within(tree->root, source),
+					  pf_path_within(tree->root, target), copy);
 	if (dangling || encloses_a_tree(target, tree))
 		return pf_remove_tree(copy, mirror->error);
 	return mirror_entry(mirror, &other, target, copy);

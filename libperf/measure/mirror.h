@@ -15,6 +15,7 @@ struct pf_mirror_options {
 	size_t marker_count;
 	uint64_t max_bytes; /* 0: no limit */
 	uint64_t max_files;
+	bool keeps_links; /* as they are, wherever they lead */
 };
 
 /*

@@ -23,6 +23,7 @@
 
 #include "measure/disk.h"
 #include "measure/family.h"
+#include "measure/load.h"
 
 #define POLL_NANOSECONDS 100000000
 #define POLLS_PER_DISK_CHECK 5
@@ -82,7 +83,7 @@ static void raise_peak(uint64_t *peak, uint64_t value)
 
 static bool redirect(int target, const char *path, int flags, struct pf_error *error)
 {
-	int fd = open(path ? path : "/dev/null", flags, 0666);
+	const int fd = open(path ? path : "/dev/null", flags, 0666);
 
 	if (fd < 0 || dup2(fd, target) < 0)
 		return pf_fail(error, "cannot open %s: %s", path ? path : "/dev/null",
@@ -98,10 +99,19 @@ static void lower_limit(int resource, rlim_t value)
 	setrlimit(resource, &limit);
 }
 
+/* For the command to inherit.  Once it is confined, a log may be out of its reach. */
+static bool open_streams(const struct pf_run *run, struct pf_error *error)
+{
+	const int append = O_WRONLY | O_CREAT | O_APPEND;
+
+	return redirect(STDIN_FILENO, run->stdin_path, O_RDONLY, error) &&
+	       redirect(STDOUT_FILENO, run->stdout_path, append, error) &&
+	       redirect(STDERR_FILENO, run->stderr_path, append, error);
+}
+
 /* Returns only on failure. */
 static bool become_command(const struct pf_run *run, struct pf_error *error)
 {
-	const int append = O_WRONLY | O_CREAT | O_APPEND;
 	sigset_t none;
 
 	setpgid(0, 0);
@@ -112,9 +122,7 @@ static bool become_command(const struct pf_run *run, struct pf_error *error)
 	if (run->limits.output_bytes)
 		lower_limit(RLIMIT_FSIZE, run->limits.output_bytes);
 
-	if (!redirect(STDIN_FILENO, run->stdin_path, O_RDONLY, error) ||
-	    !redirect(STDOUT_FILENO, run->stdout_path, append, error) ||
-	    !redirect(STDERR_FILENO, run->stderr_path, append, error))
+	if (!pf_confinement_enter(&run->confinement, error))
 		return false;
 	closefrom(STDERR_FILENO + 1);
 	if (run->directory && chdir(run->directory))
@@ -184,6 +192,7 @@ struct watch {
 	sigset_t signals;
 	pid_t command;
 	double start;
+	struct pf_load load_before;
 	uint64_t size_before;
 	const char *disk; /* a directory on the one that it writes to, or NULL */
 	bool disk_was_full;
@@ -236,6 +245,7 @@ static void settle_accounts(const struct watch *watch, struct pf_run_result *res
 
 	getrusage(RUSAGE_CHILDREN, &usage);
 	used->cpu_seconds = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
+	result->crowded_seconds = pf_crowding(watch->load_before, used->seconds, used->cpu_seconds);
 	raise_peak(&used->memory_bytes, (uint64_t)usage.ru_maxrss * 1024);
 	raise_peak(&used->processes, 1);
 	sample_output(used, watch->run->sandbox, watch->size_before);
@@ -249,11 +259,16 @@ static bool lacked_room(struct watch *watch)
 	return watch->disk_was_full || (watch->disk && pf_disk_refuses_more(watch->disk));
 }
 
-static bool supervise(const struct pf_run *run, pid_t caller, struct report *report)
+static bool supervise(struct pf_run *run, pid_t caller, struct report *report)
 {
+	if (!open_streams(run, &report->error) ||
+	    !pf_confinement_prepare(&run->confinement, &report->error))
+		return false;
+
 	struct watch watch = {
 		.run = run,
 		.size_before = directory_size(run->sandbox),
+		.load_before = pf_load_now(),
 		.disk = run->sandbox ? run->sandbox : run->directory,
 	};
 	bool ended;
@@ -285,7 +300,7 @@ static bool supervise(const struct pf_run *run, pid_t caller, struct report *rep
 	settle_accounts(&watch, &report->result);
 	if (lacked_room(&watch))
 		return pf_fail(&report->error, "the disk or the quota is full at %s", watch.disk);
-	return !report->failed;
+	return !report->failed && pf_confinement_save(&run->confinement, &report->error);
 }
 
 bool pf_run(const struct pf_run *run, struct pf_run_result *result, struct pf_error *error)
@@ -303,7 +318,9 @@ bool pf_run(const struct pf_run *run, struct pf_run_result *result, struct pf_er
 	signal(SIGCHLD, SIG_DFL);
 	supervisor = fork();
 	if (!supervisor) {
-		report->finished = supervise(run, caller, report);
+		struct pf_run own = *run;
+
+		report->finished = supervise(&own, caller, report);
 		_exit(0);
 	}
 	if (supervisor < 0)

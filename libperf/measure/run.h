@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-#include "base/error.h"
+#include "measure/confine.h"
 
 /* What a run used or may use, all its processes together.  As a limit, 0 means none. */
 struct pf_resources {
@@ -27,6 +27,7 @@ struct pf_run {
 	pid_t owner; /* the run is abandoned when this process ends; 0: none */
 	struct pf_resources limits;
 	bool ends_if_paused; /* as when its job is suspended, which spoils its times */
+	struct pf_confinement confinement; /* with a barrier, all paths must be absolute */
 };
 
 enum pf_ending {
@@ -43,7 +44,8 @@ struct pf_run_result {
 	enum pf_ending ending;
 	int code; /* the exit status or the signal */
 	struct pf_resources used;
-	double asleep_seconds; /* sampled: waiting for anything but a processor */
+	double asleep_seconds;	/* sampled: waiting for anything but a processor */
+	double crowded_seconds; /* see pf_crowding() */
 };
 
 /* Fails only for what says nothing of the command: no start, no owner left, or a full disk. */

@@ -14,6 +14,7 @@
 
 #include "base/array.h"
 #include "base/path.h"
+#include "judge/limit.h"
 #include "plan/config.h"
 
 enum {
@@ -37,12 +38,15 @@ static const struct pf_key keys[] = {
 	{"inputs.prepare", PF_KEY_TEXT, false, "the command that fetches or makes the inputs"},
 	{"inputs.train", PF_KEY_TEXTS, false, "the inputs that guide the search"},
 	{"inputs.validate", PF_KEY_TEXTS, false, "the inputs that test its result"},
+	{"inputs.train_args", PF_KEY_TEXTS, false, "strings of arguments that guide the search"},
+	{"inputs.validate_args", PF_KEY_TEXTS, false, "strings of arguments that test its result"},
 	{"qos", PF_KEY_GROUP, false, "how the output is judged"},
 	{"qos.extract", PF_KEY_TEXT, false, "the command that turns an output into numbers"},
 	{"qos.metric", PF_KEY_TEXT, false, "how the numbers are compared"},
 	{"qos.compare", PF_KEY_TEXT, false, "the command that prints the loss"},
 	{"qos.weights", PF_KEY_NUMBERS, false, "how much each number counts"},
 	{"qos.better", PF_KEY_TEXTS, false, "which change of each number is no loss"},
+	{"qos.limits", PF_KEY_TEXTS, false, "what single numbers are held to, beside the bound"},
 	{"cores", PF_KEY_INTEGER, false, "the processors that Amdahl's bound assumes"},
 	{0},
 };
@@ -227,17 +231,29 @@ static bool put_input(const struct job *job, const config_setting_t *item)
 	return check_path(job, item, path) && put_unjoined(job, item);
 }
 
-static bool make_train(const struct job *job)
+/* After a tab, which no path has. */
+static bool put_arguments(const struct job *job, const config_setting_t *item)
 {
-	return put_list(job, '\n', put_input);
+	const char *const text = config_setting_get_string(item);
+
+	if (is_blank(text) || strpbrk(text, "\t\r\n"))
+		return refuse(job, item, "a string in '%s' is empty, or has a tab or a line break",
+			      job->key);
+	fputc('\t', job->value);
+	return put_unjoined(job, item);
 }
 
-static bool make_validate(const struct job *job)
+static unsigned count_at(const struct job *job, const char *key)
 {
-	if (pf_config_count(job->setting) &&
-	    !pf_config_count(config_lookup(&job->config->tree, "inputs.train")))
+	return pf_config_count(config_lookup(&job->config->tree, key));
+}
+
+static bool make_inputs(const struct job *job)
+{
+	if (strstr(job->key, "validate") && pf_config_count(job->setting) &&
+	    !count_at(job, "inputs.train") && !count_at(job, "inputs.train_args"))
 		return refuse(job, job->setting, "'%s' needs 'inputs.train' beside it", job->key);
-	return put_list(job, '\n', put_input);
+	return put_list(job, '\n', strstr(job->key, "_args") ? put_arguments : put_input);
 }
 
 static const char *text_in(const config_setting_t *group, const char *key)
@@ -292,26 +308,32 @@ static bool make_alternatives(const struct job *job)
 	return put_list(job, '\n', put_alternative);
 }
 
+/* Empty if the file names none: the scripts choose, once they have seen the command line. */
 static bool make_metric(const struct job *job)
 {
-	static const char *const known[] = {"distortion", "vector", "overlap", "bcubed", "command"};
-	const char *const metric = job->setting ? config_setting_get_string(job->setting) : *known;
+	static const char *const known[] = {"quantities", "worst",   "absolute", "distortion",
+					    "vector",	  "overlap", "bcubed",	 "command"};
+	const char *const metric = job->setting ? config_setting_get_string(job->setting) : "";
 	const config_setting_t *const weights = config_lookup(&job->config->tree, "qos.weights");
 	const config_setting_t *const better = config_lookup(&job->config->tree, "qos.better");
 	const config_setting_t *const compare = config_lookup(&job->config->tree, "qos.compare");
-	bool is_known = false;
+	const bool is_distortion = !job->setting || !strcmp(metric, "distortion");
+	const size_t by_quantities = 3;
+	size_t place = 0;
 
-	for (size_t i = 0; i < ARRAY_SIZE(known); i++)
-		is_known |= !strcmp(metric, known[i]);
-	if (!is_known)
-		return refuse(
-			job, job->setting,
-			"unknown metric '%s'; use distortion, vector, overlap, bcubed or command",
-			metric);
-	if (weights && strcmp(metric, "distortion"))
+	while (place < ARRAY_SIZE(known) && strcmp(metric, known[place]))
+		place++;
+	if (job->setting && place == ARRAY_SIZE(known))
+		return refuse(job, job->setting,
+			      "unknown metric '%s'; use quantities, worst, absolute, "
+			      "distortion, vector, overlap, bcubed or command",
+			      metric);
+	if (weights && !is_distortion)
 		return refuse(job, weights, "'qos.weights' is only for the metric 'distortion'");
-	if (better && strcmp(metric, "distortion"))
-		return refuse(job, better, "'qos.better' is only for the metric 'distortion'");
+	if (better && !is_distortion && (place >= by_quantities || pf_config_count(better) > 1))
+		return refuse(job, better,
+			      "'qos.better' is only for the metric 'distortion', "
+			      "or as one word for quantities, worst and absolute");
 	if (compare && strcmp(metric, "command"))
 		return refuse(job, compare, "'qos.compare' is only for the metric 'command'");
 	if (!compare && !strcmp(metric, "command"))
@@ -357,6 +379,23 @@ static bool make_directions(const struct job *job)
 	return put_list(job, ' ', put_direction);
 }
 
+static bool put_limit(const struct job *job, const config_setting_t *item)
+{
+	struct pf_limit limit;
+
+	if (pf_config_origin(job->config, item).joined)
+		return put_unjoined(job, item);
+	if (!pf_limit_parse(&limit, config_setting_get_string(item), job->error))
+		return refuse(job, item, "%s", job->error->message);
+	fputs(limit.text, job->value);
+	return true;
+}
+
+static bool make_limits(const struct job *job)
+{
+	return put_list(job, '\n', put_limit);
+}
+
 static bool make_cores(const struct job *job)
 {
 	if (!job->setting)
@@ -387,13 +426,16 @@ static const struct recipe {
 	{"run", "run", make_command},
 	{"alternatives", "alternatives", make_alternatives},
 	{"prepare", "inputs.prepare", make_command},
-	{"train", "inputs.train", make_train},
-	{"validate", "inputs.validate", make_validate},
+	{"train", "inputs.train", make_inputs},
+	{"validate", "inputs.validate", make_inputs},
+	{"train_args", "inputs.train_args", make_inputs},
+	{"validate_args", "inputs.validate_args", make_inputs},
 	{"extract", "qos.extract", make_command},
 	{"metric", "qos.metric", make_metric},
 	{"compare", "qos.compare", make_command},
 	{"weights", "qos.weights", make_weights},
 	{"better", "qos.better", make_directions},
+	{"limits", "qos.limits", make_limits},
 	{"cores", "cores", make_cores},
 };
 

@@ -17,7 +17,12 @@ const struct pf_key pf_plan_keys[] = {
 	{"speedup", PF_KEY_NUMBER, false, "the plain build's time over this plan's"},
 	{"speedup_low", PF_KEY_NUMBER, false, "the low end of the speedup's interval"},
 	{"speedup_high", PF_KEY_NUMBER, false, "the high end"},
-	{"validated", PF_KEY_BOOLEAN, false, "whether the bound held on the validation inputs"},
+	{"metric", PF_KEY_TEXT, false, "how the loss was measured"},
+	{"limits", PF_KEY_TEXT, false, "what the output was also held to"},
+	{"validated", PF_KEY_BOOLEAN, false,
+	 "whether it held on inputs that had no part in the choice"},
+	{"validation", PF_KEY_TEXT, false, "why it is not validated"},
+	{"memory_check", PF_KEY_TEXT, false, "what showed that it reads no unset memory"},
 	{"loops", PF_KEY_LIST, true, "a plan lists its knobs, as in loops = ( \"a.c:3\" );"},
 	{0},
 };

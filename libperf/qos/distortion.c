@@ -3,6 +3,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
 
 bool pf_distortion_check(const struct pf_numbers *original, const struct pf_components *components,
 			 struct pf_error *error)
@@ -31,8 +32,27 @@ bool pf_distortion_check(const struct pf_numbers *original, const struct pf_comp
 	return finite || pf_fail(error, "the output has no numbers but NaN or infinity");
 }
 
-/* Where no ratio exists, a value is either the same or wholly lost. */
-static long double relative_change(long double original, long double perforated)
+bool pf_note_worst(struct pf_worst_item *worst, long double change, double original,
+		   double perforated)
+{
+	const double finite = (double)fminl(change, DBL_MAX);
+
+	if (!(finite > worst->change))
+		return false;
+	worst->change = finite;
+	worst->original = original;
+	worst->perforated = perforated;
+	return true;
+}
+
+long double pf_absolute_change(long double original, long double perforated)
+{
+	if (isfinite(original))
+		return fabsl(original - perforated);
+	return pf_relative_change(original, perforated) > 0 ? DBL_MAX : 0;
+}
+
+long double pf_relative_change(long double original, long double perforated)
 {
 	if (isnan(original))
 		return !isnan(perforated);
@@ -47,7 +67,8 @@ static bool is_better(const struct pf_numbers *directions, size_t index, double 
 }
 
 bool pf_distortion(const struct pf_numbers *original, const struct pf_numbers *perforated,
-		   const struct pf_components *components, double *loss, struct pf_error *fault)
+		   const struct pf_components *components, double *loss,
+		   struct pf_worst_item *worst, struct pf_error *fault)
 {
 	const struct pf_numbers *const weights = &components->weights;
 	long double sum = 0, total_weight = 0;
@@ -62,9 +83,13 @@ bool pf_distortion(const struct pf_numbers *original, const struct pf_numbers *p
 		if (isfinite(o) && !isfinite(p))
 			return pf_fail(fault, "number %zu is %s", i + 1,
 				       isnan(p) ? "NaN" : "infinite");
-		if (!is_better(&components->directions, i, p - o))
-			sum += weight * relative_change(o, p);
 		total_weight += weight;
+		if (weight == 0 || is_better(&components->directions, i, p - o))
+			continue;
+		sum += weight * pf_relative_change(o, p);
+		if (pf_note_worst(worst, pf_relative_change(o, p), o, p))
+			snprintf(worst->name, sizeof(worst->name), "number %zu of %zu", i + 1,
+				 original->count);
 	}
 	*loss = (double)fminl(sum / total_weight, DBL_MAX);
 	return true;

@@ -11,6 +11,21 @@ struct pf_components {
 		directions; /* the sign of an improvement, or 0; for each, for all, or none */
 };
 
+/* The item of an output that changed most, which a mean may hide. */
+struct pf_worst_item {
+	double change;
+	double original, perforated; /* NaN if the item is no one number */
+	char name[300];
+};
+
+/* True if this is the worst so far, and so the caller is to name it. */
+bool pf_note_worst(struct pf_worst_item *worst, long double change, double original,
+		   double perforated);
+
+/* Where there is no ratio or difference, a value is either the same or wholly lost. */
+long double pf_relative_change(long double original, long double perforated);
+long double pf_absolute_change(long double original, long double perforated);
+
 /* Can ORIGINAL be the reference? */
 bool pf_distortion_check(const struct pf_numbers *original, const struct pf_components *components,
 			 struct pf_error *error);
@@ -20,7 +35,8 @@ bool pf_distortion_check(const struct pf_numbers *original, const struct pf_comp
  * says in FAULT why PERFORATED is bad output.
  */
 bool pf_distortion(const struct pf_numbers *original, const struct pf_numbers *perforated,
-		   const struct pf_components *components, double *loss, struct pf_error *fault);
+		   const struct pf_components *components, double *loss,
+		   struct pf_worst_item *worst, struct pf_error *fault);
 
 /*
  * For outputs that pf_distortion() accepts, the weighted mean of the signed

@@ -1,136 +1,44 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "qos/numbers.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/array.h"
 
-static const char digits[] = "0123456789";
-
-bool pf_is_word_character(char c)
-{
-	return isalnum((unsigned char)c) || c == '_';
-}
-
-static size_t word_length(const char *text)
-{
-	size_t length = 0;
-
-	while (pf_is_word_character(text[length]))
-		length++;
-	return length;
-}
-
-static size_t sign_length(const char *text)
-{
-	return *text == '+' || *text == '-';
-}
-
-static size_t non_finite_length(const char *text)
-{
-	static const char *const names[] = {"nan", "inf", "infinity"};
-	size_t length = word_length(text);
-
-	for (size_t i = 0; i < sizeof(names) / sizeof(names[0]); i++)
-		if (length == strlen(names[i]) && !strncasecmp(text, names[i], length))
-			return length;
-	return 0;
-}
-
-/* Also respells a Fortran exponent for strtod(). */
-static size_t decimal_length(char *text)
-{
-	size_t whole = strspn(text, digits), length = whole, exponent;
-
-	if (text[0] == '0' && tolower((unsigned char)text[1]) == 'x' &&
-	    isxdigit((unsigned char)text[2]))
-		return 0;
-	if (text[length] == '.')
-		length += 1 + strspn(text + length + 1, digits);
-	if (!whole && length < 2)
-		return 0;
-	if (!text[length] || !strchr("eEdD", text[length]))
-		return length;
-	exponent = length + 1 + sign_length(text + length + 1);
-	if (!isdigit((unsigned char)text[exponent]))
-		return length;
-	text[length] = 'e';
-	return exponent + strspn(text + exponent, digits);
-}
-
-/* The length of the number at TEXT, or 0. */
-static size_t number_length(char *text)
-{
-	size_t sign = sign_length(text);
-	size_t length = isalpha((unsigned char)text[sign]) ? non_finite_length(text + sign)
-							   : decimal_length(text + sign);
-
-	return length ? sign + length : 0;
-}
-
-static double convert(char *text, size_t length)
-{
-	char next = text[length];
-	double value;
-
-	text[length] = '\0';
-	value = strtod(text, NULL);
-	text[length] = next;
-	return value;
-}
-
-/* The length of the absolute path at TEXT, or 0.  The slash of "3/4" and "3 /4" starts none. */
-static size_t path_length(const char *line, const char *text)
-{
-	if (*text != '/' || (text > line && !strchr(" \t\"'(=:", text[-1])) ||
-	    !isalpha((unsigned char)text[1]))
-		return 0;
-	return strcspn(text, " \t\n");
-}
-
-/* The end of the first number from TEXT to END, or NULL. */
-static char *find_number(const char *line, char *text, const char *end, double *value)
-{
-	while (text < end) {
-		size_t length = number_length(text);
-
-		if (length) {
-			*value = convert(text, length);
-			return text + length;
-		}
-		length = word_length(text);
-		if (!length)
-			length = path_length(line, text);
-		text += length ? length : 1;
-	}
-	return NULL;
-}
-
 char *pf_number_find(char *text, const char *end, double *value)
 {
-	return find_number(text, text, end, value);
+	struct pf_scanner scanner = pf_scanner_of(text, end);
+	struct pf_number number;
+
+	if (!pf_scan_number(&scanner, &number))
+		return NULL;
+	*value = number.value;
+	return text + (number.end - text);
 }
 
 size_t pf_number_parse(char *text, double *value)
 {
-	const size_t length = number_length(text);
+	struct pf_scanner scanner = {text, text, strchr(text, '\0'), .commas_group = false};
+	struct pf_number number;
 
-	*value = convert(text, length);
-	return length;
+	if (!pf_scan_number(&scanner, &number) || number.start != text || number.copies > 1)
+		return 0;
+	*value = number.value;
+	return (size_t)(number.end - text);
 }
 
 bool pf_numbers_scan(struct pf_numbers *numbers, char *line, size_t size)
 {
-	double value;
+	struct pf_scanner scanner = pf_scanner_of(line, line + pf_remove_colours(line, size));
+	struct pf_number number;
 
-	for (char *text = line; (text = find_number(line, text, line + size, &value));)
-		if (!pf_numbers_append(numbers, value))
-			return false;
+	while (pf_scan_number(&scanner, &number))
+		while (number.copies--)
+			if (!pf_numbers_append(numbers, number.value))
+				return false;
 	return true;
 }
 
@@ -169,7 +77,12 @@ bool pf_numbers_read(struct pf_numbers *numbers, const char *path, struct pf_err
 
 bool pf_numbers_append(struct pf_numbers *numbers, double value)
 {
-	double *values = pf_array_grow(numbers->values, numbers->count, sizeof(*values));
+	if (numbers->count == PF_MOST_NUMBERS) {
+		errno = EFBIG;
+		return false;
+	}
+
+	double *const values = pf_array_grow(numbers->values, numbers->count, sizeof(*values));
 
 	if (!values)
 		return false;

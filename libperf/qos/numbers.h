@@ -6,9 +6,11 @@
 #include <stddef.h>
 
 #include "base/error.h"
+#include "qos/scanner.h"
 
 /* The most that an extractor reads. */
 #define PF_MOST_OUTPUT_BYTES ((size_t)256 << 20)
+#define PF_MOST_NUMBERS ((size_t)1 << 28)
 
 struct pf_numbers {
 	double *values;
@@ -17,24 +19,17 @@ struct pf_numbers {
 	size_t rows;
 };
 
-/*
- * Appends the numbers in the file at PATH, which may hold any bytes.  They are
- * decimal, with an optional exponent (Fortran's D too), or "nan" or "inf".  A
- * unit may follow ("12ms"), but digits within a word ("x264"), a hexadecimal
- * address or an absolute path are no number.
- */
+/* Appends the numbers in the file at PATH, which may hold any bytes.  scanner.h has their forms. */
 bool pf_numbers_read(struct pf_numbers *numbers, const char *path, struct pf_error *error);
 
 /*
- * The same reader, for a string in memory, whose Fortran exponents it respells.
- * They append all the numbers; give the end of the first, or NULL; and give the
- * length of the one that TEXT starts with, or 0.
+ * The same reader, for a terminated line in memory.  They append all the numbers, and take the
+ * colours out of LINE; give the end of the first, or NULL; and give the length of the one that
+ * TEXT starts with, or 0.
  */
 bool pf_numbers_scan(struct pf_numbers *numbers, char *line, size_t size);
 char *pf_number_find(char *text, const char *end, double *value);
 size_t pf_number_parse(char *text, double *value);
-
-bool pf_is_word_character(char c);
 
 bool pf_numbers_append(struct pf_numbers *numbers, double value);
 bool pf_numbers_end_row(struct pf_numbers *numbers); /* unless it is empty */

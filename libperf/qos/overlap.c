@@ -1,4 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "qos/metrics.h"
@@ -30,7 +32,7 @@ static double share_missing(const struct pf_records *original, size_t start,
 }
 
 bool pf_overlap_loss(struct pf_records *original, struct pf_records *perforated, double *loss,
-		     struct pf_error *fault)
+		     struct pf_worst_item *worst, struct pf_error *fault)
 {
 	double sum = 0, keys = 0;
 	const char *key;
@@ -43,8 +45,14 @@ bool pf_overlap_loss(struct pf_records *original, struct pf_records *perforated,
 		return pf_fail(fault, "the key '%.40s' is missing", key);
 	if ((key = key_only_in(perforated, original)))
 		return pf_fail(fault, "the original has no key '%.40s'", key);
-	for (size_t i = 0; i < original->count; i = pf_records_run(original, i, false), keys++)
-		sum += share_missing(original, i, perforated);
+	for (size_t i = 0; i < original->count; i = pf_records_run(original, i, false), keys++) {
+		const double missing = share_missing(original, i, perforated);
+
+		sum += missing;
+		if (pf_note_worst(worst, missing, NAN, NAN))
+			snprintf(worst->name, sizeof(worst->name), "the key '%.40s'",
+				 original->records[i].key);
+	}
 	*loss = sum / keys;
 	return true;
 }

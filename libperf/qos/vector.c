@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
 
 #include "qos/metrics.h"
 
@@ -25,7 +26,7 @@ static long double row_loss(const double *original, const double *perforated, si
 }
 
 bool pf_vector_loss(const struct pf_numbers *original, const struct pf_numbers *perforated,
-		    double *loss, struct pf_error *fault)
+		    double *loss, struct pf_worst_item *worst, struct pf_error *fault)
 {
 	long double sum = 0;
 
@@ -42,7 +43,14 @@ bool pf_vector_loss(const struct pf_numbers *original, const struct pf_numbers *
 		for (size_t i = start; i < end; i++)
 			if (isfinite(original->values[i]) && !isfinite(perforated->values[i]))
 				return pf_fail(fault, "row %zu has a NaN or an infinity", row + 1);
-		sum += row_loss(original->values + start, perforated->values + start, end - start);
+
+		const long double own =
+			row_loss(original->values + start, perforated->values + start, end - start);
+
+		sum += own;
+		if (pf_note_worst(worst, own, NAN, NAN))
+			snprintf(worst->name, sizeof(worst->name), "row %zu of %zu", row + 1,
+				 original->rows);
 	}
 	*loss = (double)fminl(sum / (long double)original->rows, DBL_MAX);
 	return true;

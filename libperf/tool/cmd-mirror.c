@@ -10,11 +10,9 @@
 #define MAX_NAMES 16
 
 static const struct option options[] = {
-	{"skip", required_argument, NULL, 's'},
-	{"marker", required_argument, NULL, 'm'},
-	{"max-bytes", required_argument, NULL, 'b'},
-	{"max-files", required_argument, NULL, 'f'},
-	{0},
+	{"skip", required_argument, NULL, 's'},	     {"marker", required_argument, NULL, 'm'},
+	{"max-bytes", required_argument, NULL, 'b'}, {"max-files", required_argument, NULL, 'f'},
+	{"keep-links", no_argument, NULL, 'k'},	     {0},
 };
 
 static bool parse_count(uint64_t *count, const char *text)
@@ -35,6 +33,8 @@ static bool parse_options(struct pf_mirror_options *settings, const char **skipp
 			skipped[settings->skipped_count++] = optarg;
 		else if (option == 'm' && settings->marker_count < MAX_NAMES)
 			markers[settings->marker_count++] = optarg;
+		else if (option == 'k')
+			settings->keeps_links = true;
 		else if (option == 'b')
 			valid = parse_count(&settings->max_bytes, optarg);
 		else
@@ -50,8 +50,9 @@ int cmd_mirror(int argc, char **argv)
 	struct pf_error error;
 
 	if (!parse_options(&settings, skipped, markers, argc, argv) || argc - optind != 2)
-		return complain(STATUS_USAGE, "usage: mirror [--skip NAME]... [--marker NAME]... "
-					      "[--max-bytes N] [--max-files N] SOURCE COPY");
+		return complain(STATUS_USAGE,
+				"usage: mirror [--skip NAME]... [--marker NAME]... "
+				"[--max-bytes N] [--max-files N] [--keep-links] SOURCE COPY");
 	if (!pf_mirror(argv[optind], argv[optind + 1], &settings, &error))
 		return complain(STATUS_FAILED, "%s", error.message);
 	return STATUS_DONE;

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "qos/distortion.h"
-#include "tool/commands.h"
+#include "tool/judgement.h"
 
 int cmd_numbers(int argc, char **argv)
 {
@@ -49,6 +49,7 @@ static bool parse_components(struct pf_components *components, char **texts, str
 struct comparison {
 	struct pf_numbers original, perforated;
 	struct pf_components components;
+	struct pf_worst_item worst;
 };
 
 /* ARGUMENTS are "ORIGINAL PERFORATED [WEIGHT...] [DIRECTION...]".  Returns an exit status. */
@@ -65,10 +66,10 @@ static int read_comparison(struct comparison *comparison, char **arguments)
 	return STATUS_DONE;
 }
 
-static bool measure_loss(const struct comparison *comparison, double *loss, struct pf_error *fault)
+static bool measure_loss(struct comparison *comparison, double *loss, struct pf_error *fault)
 {
 	return pf_distortion(&comparison->original, &comparison->perforated,
-			     &comparison->components, loss, fault);
+			     &comparison->components, loss, &comparison->worst, fault);
 }
 
 static void free_comparison(struct comparison *comparison)
@@ -79,18 +80,18 @@ static void free_comparison(struct comparison *comparison)
 	pf_numbers_free(&comparison->components.directions);
 }
 
-static void print_distortion(const struct comparison *comparison)
+static void print_distortion(struct comparison *comparison)
 {
 	struct pf_error fault;
 	double loss;
 
 	if (measure_loss(comparison, &loss, &fault))
-		printf("loss %.9g\n", loss);
+		print_loss(loss, &comparison->worst);
 	else
-		printf("bad-output %s\n", fault.message);
+		print_fault(fault.message);
 }
 
-/* Prints "loss NUMBER" or "bad-output REASON"; fails if the original cannot be a reference. */
+/* Prints a judgement; fails if the original cannot be a reference. */
 int cmd_distortion(int argc, char **argv)
 {
 	if (argc < 3)

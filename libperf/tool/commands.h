@@ -15,11 +15,15 @@ int complain(enum exit_status status, const char *format, ...)
 
 int cmd_analyse(int argc, char **argv);
 int cmd_app(int argc, char **argv);
+int cmd_barrier(int argc, char **argv);
 int cmd_bias(int argc, char **argv);
+int cmd_bundle(int argc, char **argv);
 int cmd_csv_numbers(int argc, char **argv);
 int cmd_distortion(int argc, char **argv);
 int cmd_file_size(int argc, char **argv);
+int cmd_gather(int argc, char **argv);
 int cmd_growth(int argc, char **argv);
+int cmd_judge(int argc, char **argv);
 int cmd_keep(int argc, char **argv);
 int cmd_knob(int argc, char **argv);
 int cmd_loss(int argc, char **argv);

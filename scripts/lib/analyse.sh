@@ -36,7 +36,9 @@ parse_analysis () {
 	do
 		option=${1%%=*}
 		case $option in
-		--no-propagation) propagates=no ;;
+		--no-propagation) need_bare_flag "$1" && propagates=no ;;
+		--unconfined) set_flag "$1" ;;
+		--metric | --train-args | --validate-args | --writable | \
 		--strategy | --rates | --eps | --top | --format | --only | --exclude | --out | \
 		--build | --run | --extract | --train | --validate | --size | --jobs)
 			if test "$option" = "$1"
@@ -85,9 +87,9 @@ drop_reserves () {
 }
 
 analyse_application () {
-	local loops
+	local loops input
 
-	app_extract=${extract_command:-$app_extract}
+	choose_judging "$extract_command" "$metric" ''
 	test -z "$sizes" || choose_sizes "$sizes"
 	choose_inputs "$train" "$validate"
 	out=${out:-perforate-results/$app_name}
@@ -96,8 +98,10 @@ analyse_application () {
 	results=$state/noise
 	mkdir "$results" "$state/effect"
 	need_build plain
-	run_unperforated plain 1 >/dev/null
-	note_shared_outputs
+	for input in $all_inputs
+	do
+		need_habits "$input"
+	done
 	choose_loops >"$state/hot"
 
 	loops=$(awk -F "$tab" 'NR > 1 && $2 != "-" { print $1 }' "$state/hot")

@@ -1,7 +1,9 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
+# shellcheck shell=dash disable=SC2034,SC2154 source-path=SCRIPTDIR/../..
 #
 # The application: its description in the app_* variables, and the environment of its commands.
+
+. "$root/scripts/lib/depends.sh"
 
 harness=$root/parsec-harness/harness.sh
 
@@ -46,6 +48,10 @@ load_application () {
 	file=$(application_file "$1")
 	assignments=$("$tool" app "$file")
 	eval "$assignments"
+	app_train=$app_train${app_train:+${app_train_args:+$newline}}$app_train_args
+	app_validate=$app_validate${app_validate:+${app_validate_args:+$newline}}$app_validate_args
+	file_metric=$app_metric
+	choose_judging '' '' ''
 
 	# The harness leaves a link to where the sources are compiled.
 	app_root=.
@@ -70,14 +76,64 @@ describe_current_directory () {
 	app_build=$1
 	app_run=$2
 	app_configure='' app_prepare='' app_train='' app_validate='' app_extract=''
-	app_metric=distortion app_compare='' app_weights='' app_better=''
+	file_metric='' app_compare='' app_weights='' app_better='' app_limits=''
 	app_cores='' app_packages='' app_alternatives=''
+	choose_judging '' '' ''
+}
+
+# choose_judging EXTRACTOR METRIC LIMITS: from the command line.  The first two replace the
+# application's, and the limits join its own.
+choose_judging () {
+	app_extract=${1:-$app_extract}
+	app_metric=${2:-$file_metric}
+	app_limits=$app_limits${app_limits:+${3:+$newline}}$3
+	case $app_metric in
+	'')
+		# Weights and a list of directions go by a number's place among all.
+		app_metric=distortion
+		test -n "$app_extract$app_weights" || test "${app_better#* }" != "$app_better" ||
+			app_metric=quantities
+		;;
+	"$file_metric") ;;
+	quantities | worst | absolute | distortion | vector | overlap | bcubed)
+		test "$app_metric" = distortion || test -z "$app_weights" ||
+			refuse "the application has qos.weights, which are only for --metric distortion"
+		test "$app_metric" = distortion || test "${app_better#* }" = "$app_better" ||
+			refuse "the application's list of qos.better is only for --metric distortion"
+		app_compare=''
+		;;
+	*) refuse "--metric must be quantities, worst, absolute, distortion, vector, overlap or bcubed," \
+		"not '$app_metric'" ;;
+	esac
+	test -z "$3" || "$tool" judge --limits "$app_limits"
+}
+
+# argument_input OPTION TEXT: after a tab, which no path has
+argument_input () {
+	case $2 in
+	*"$tab"* | *"$newline"*) refuse "$1 cannot take a tab or a line break" ;;
+	esac
+	printf '\t%s\n' "$2"
+}
+
+# set_application_option NAME VALUE: those that a search and a check share
+set_application_option () {
+	case $1 in
+	--train) train=${train:+$train$newline}$(absolute_input "$2") ;;
+	--validate) validate=${validate:+$validate$newline}$(absolute_input "$2") ;;
+	--train-args) train=${train:+$train$newline}$(argument_input "$1" "$2") ;;
+	--validate-args) validate=${validate:+$validate$newline}$(argument_input "$1" "$2") ;;
+	--extract) extract_command=$2 ;;
+	--metric) metric=$2 ;;
+	--limit) output_limits=${output_limits:+$output_limits$newline}$(printf %s "$2" | tr '\n' ' ') ;;
+	--writable) allow_writing "$1" "$2" ;;
+	esac
 }
 
 # absolute_input PATH, from the command line
 absolute_input () {
 	need_plain_path "$1"
-	test -e "$1" || refuse "the input '$1' does not exist"
+	test -e "$1" || refuse "the input '$1' does not exist; for a string of arguments, use --train-args"
 	test -r "$1" || refuse "the input '$1' cannot be read"
 	test -f "$1" || test -d "$1" || refuse "the input '$1' is neither a file nor a directory"
 	case $1 in
@@ -103,7 +159,7 @@ choose_sizes () {
 
 need_parsec () {
 	test "$app_source_kind" = parsec || return 0
-	printf '%s\n' "$app_train" "$app_validate" | grep -v '[./]' |
+	printf '%s\n' "$app_train" "$app_validate" | grep -v "[./$tab]" |
 		"$harness" require "$app_source"
 }
 
@@ -208,27 +264,4 @@ as_original () {
 	local app_run="$original_run" variant=''
 
 	"$@"
-}
-
-# named_files COMMAND: the files beyond our copies that it names, such as scripts and data
-named_files () {
-	local word file
-
-	printf '%s\n' "$1" | run_awk words | while IFS= read -r word
-	do
-		case $word in
-		/*) set -- "$word" ;;
-		*) set -- "$app_dir/$word" "$root/conf/helpers/$word" ;;
-		esac
-		for file
-		do
-			test ! -f "$file" || test ! -r "$file" || printf '%s\n' "$file"
-		done
-	done
-}
-
-# digest_command COMMAND [IGNORED_FILES]: of its text and of the files that it names
-digest_command () {
-	digest "$1" "$(named_files "$1" | grep -vxF -e "${2-}" | xargs -r -d '\n' sha256sum -z |
-		cut -z -c 1-64 | tr -d '\0')"
 }

@@ -39,7 +39,7 @@ search_bound () {
 	results=$(row_field "$row" results)
 	load_program "$1" "$2"
 	whole_search "$(readlink -m "$batch/$results")"
-	test -z "$validation_inputs" || validated=yes
+	test -n "$(why_unvalidated)" || validated=yes
 	update_row "$row" state=done validated=$validated corrected_qos="$(corrected_loss)" \
 		loops="$(field plan members | wc -w)" \
 		"$(grep -E '^(qos|speedup|speedup_low|speedup_high|host|compiler|load)=' "$state/plan")"

@@ -25,7 +25,8 @@
 BATCH_FORMAT=1
 
 # They decide what is built, and from what.
-BATCH_VARIABLES="PATH LD_LIBRARY_PATH PARSECDIR PERFORATE_BUILD XDG_CACHE_HOME $BUILD_VARIABLES"
+BATCH_VARIABLES="PATH LD_LIBRARY_PATH PARSECDIR PERFORATE_BUILD PERFORATE_WRITABLE XDG_CACHE_HOME
+OMP_NUM_THREADS $BUILD_VARIABLES"
 
 # open_batch DIRECTORY
 open_batch () {
@@ -130,7 +131,7 @@ published_speedup () {
 saved_variables () {
 	local name
 
-	for name in $BATCH_VARIABLES
+	for name in $BATCH_VARIABLES $(exported_names | grep -Ex "$LIBRARY_VARIABLES" | grep -x '[A-Z0-9_]*')
 	do
 		if printenv "$name" >/dev/null
 		then

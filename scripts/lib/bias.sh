@@ -3,16 +3,19 @@
 #
 # Bias: whether the plan's errors lean one way, so that a constant factor would mend them.
 
-# measure_output INPUT KNOBS: the numbers of the final build
+# measure_output INPUT KIND KNOBS: its numbers
 measure_output () {
-	local limits fault
+	local limits fault scratch
 
-	limits=$(limits_for final "$1")
-	need_build final "$2"
-	run_program final "$1" "$limits" >/dev/null
-	fault=$(extract_numbers final "$1")
+	limits=$(limits_for "$2" "$1")
+	need_build "$2" "$3"
+	run_program "$2" "$1" "$limits" >/dev/null
+	fault=$(read_output "$2" "$1")
 	echo "#"
-	test -n "$fault" || "$tool" numbers "$(sandbox_of final)/scratch/numbers"
+	test -z "$fault" || return 0
+	scratch=$(sandbox_of "$2")/scratch
+	test -n "$app_extract" || ln -f "$scratch/stdout" "$scratch/numbers"
+	"$tool" numbers "$scratch/numbers"
 }
 
 # note_bias FACTOR: gives each input its bias, and its loss once corrected by that factor
@@ -21,8 +24,8 @@ note_bias () {
 
 	for input in $all_inputs
 	do
-		reference=$(reference_of "$input")
-		output=$(record_of measure_output "$input" "$(knobs_at plan)")
+		reference=$(as_original record_of measure_output "$input" plain '')
+		output=$(record_of measure_output "$input" final "$(knobs_at plan)")
 		# shellcheck disable=SC2086 # one argument for each weight and direction
 		figures=$("$tool" bias "$1" "$reference" "$output" $app_weights $app_better \
 			2>/dev/null) || figures='- -'
@@ -30,11 +33,19 @@ note_bias () {
 	done
 }
 
+# One factor can mend only one quantity.
+has_one_quantity () {
+	test "$app_metric" = distortion || {
+		test "$app_metric" = quantities && test "$(grep -c -e ^judged -e '^left out' "$state/judging")" = 1 &&
+			judging_rows judged | grep -Eqx "(stdout|the extractor's output): [^;]*"
+	}
+}
+
 # Gives the plan its "bias" and the "factor" that undoes it, from the training inputs alone.
 study_bias () {
 	local bias
 
-	test "$app_metric" = distortion && test -n "$(field plan members)" || return 0
+	has_one_quantity && test -n "$(field plan members)" || return 0
 	note_bias 1
 	bias=$(print_table input 'role bias' | awk '
 		$1 == "training" && $2 != "-" { sum += $2; count++ }

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
+# shellcheck shell=dash disable=SC2034,SC2154 source-path=SCRIPTDIR/../..
 #
 # Builds, each in its own copy of the source, $work/builds/KIND:
 #
@@ -7,12 +7,14 @@
 #	profile, count,		in the plugin's mode of that name
 #	switch, record
 #	apply			with a plan; a new plan recompiles only what it changes
+#	filled			likewise, and with a pattern in each new local variable
 #	final			with a plan, from scratch, as the user will build it
 #
 # KNOBS, here and elsewhere, is sorted lines of KNOB<TAB>SHAPE<TAB>UNITS.  The
-# file KIND.knobs holds those of a finished build, and is absent during one.
+# file KIND.knobs holds those of a finished build, and is absent during one.  What a build
+# writes beyond its copy, as "make install" does, goes to KIND.outside, where its runs see it.
 
-BUILD_VARIABLES='CC CXX FC F77 CFLAGS CXXFLAGS CPPFLAGS FFLAGS FCFLAGS LDFLAGS LDLIBS LIBS'
+. "$root/scripts/lib/confine.sh"
 
 install_compilers () {
 	local name
@@ -20,6 +22,7 @@ install_compilers () {
 	case $work in
 	*:*) refuse "GCC cannot search a directory with a colon in its path: $work" ;;
 	esac
+	choose_barrier
 	mkdir -p "$work/compilers" "$work/builds"
 	for name in cc1 cc1plus f951
 	do
@@ -34,7 +37,7 @@ digest_program () {
 	source=$(digest_tree "$work/source")
 	digest "$source" "$(digest_command "$app_configure")" "$(digest_command "$app_build")" \
 		"$(sha256sum <"$plugin")" "$("$tool" --version)" "$(gcc --version 2>&1)" "$(uname -m)" \
-		"$(env | grep -E "^($(echo "$BUILD_VARIABLES" | tr ' ' '|'))=" | sort)"
+		"$(sha256sum <"$tool")" "$(build_settings "$work/source")"
 }
 
 # source_root KIND: the folder from which loops are named
@@ -68,14 +71,20 @@ outdate_objects () {
 
 # run_build_command KIND WHAT COMMAND
 run_build_command () {
-	local tree="$work/builds/$1"
+	local tree="$work/builds/$1" log="$logs/build-$1.log" result
 
-	printf '$ %s\n' "$3" >>"$logs/build-$1.log"
-	run_logged "$2 ($1)" "$tree" "$logs/build-$1.log" env JOBS="$jobs" CCACHE_DISABLE=1 \
+	printf '$ %s\n' "$3" >>"$log"
+	mkdir -p "$tree.tmp"
+	result=$(confined "$work/builds" "$tree.outside" --directory "$tree" --stdout "$log" \
+		--stderr "$log" env JOBS="$jobs" CCACHE_DISABLE=1 TMPDIR="$tree.tmp" \
 		COMPILER_PATH="$work/compilers" PERFORATE_OUT="$tree.profiles" \
 		PERFORATE_BUILD_KIND="$1" PERFORATE_BUILD_PLUGIN="$plugin" \
 		PERFORATE_BUILD_PLAN="$tree.plan" PERFORATE_BUILD_ARGUMENTS="$tree.arguments" \
-		PERFORATE_BUILD_DRIVER="$tree.driver" sh -c "$3"
+		PERFORATE_BUILD_DRIVER="$tree.driver" sh -c "$3")
+	rmdir "$tree.outside" 2>/dev/null || :
+	ended_well "$result" && return
+	explain_barrier "$log"
+	die_with_log "$log" "$2 ($1) failed: $(describe_ending "$result")"
 }
 
 build_from_scratch () {
@@ -84,7 +93,7 @@ build_from_scratch () {
 	began=$(date +%s)
 	say "building $app_name ($1)"
 	"$tool" remove "$tree" "$tree.arguments" "$tree.driver" "$tree.tally" "$tree.profiles" \
-		"$logs/build-$1.log"
+		"$tree.outside" "$tree.tmp" "$logs/build-$1.log"
 	"$tool" mirror "$work/source" "$tree"
 	relocate_tree "$tree"
 	outdate_objects "$tree"
@@ -133,8 +142,12 @@ update_build () {
 	if test -f "$tree.knobs"
 	then
 		! is_built "$kind" "$knobs" || return 0
-		test "$kind" != apply || units=$(printf '%s\n' "$knobs" | sort - "$tree.knobs" |
-			uniq -u | cut -f 3 | tr '|' '\n' | sort -u)
+		case $kind in
+		apply | filled)
+			units=$(printf '%s\n' "$knobs" | sort - "$tree.knobs" | uniq -u | cut -f 3 |
+				tr '|' '\n' | sort -u)
+			;;
+		esac
 		rm "$tree.knobs"
 	fi
 	printf '%s\n' "$knobs" | cut -f 1,2 | "$tool" plan write >"$tree.plan"

@@ -27,6 +27,15 @@ warn () {
 	say "perforate: warning: $*"
 }
 
+# remark SENTENCE...: a warning that the report repeats
+remark () {
+	if ! grep -qsxF -e "$*" "$state/remarks"
+	then
+		warn "$*"
+		printf '%s\n' "$*" >>"$state/remarks"
+	fi
+}
+
 # The work failed.
 die () {
 	say "perforate: $*"
@@ -62,6 +71,11 @@ find_programs () {
 	test -z "${PERFORATE_BUILD-}" || PERFORATE_BUILD=$folder
 }
 
+# need_bare_flag ARGUMENT: "--flag=no" must not turn it on
+need_bare_flag () {
+	test "${1%%=*}" = "$1" || refuse "${1%%=*} takes no value; give it alone, or leave it out"
+}
+
 # need_count OPTION VALUE
 need_count () {
 	case $2 in
@@ -79,7 +93,7 @@ is_number () {
 	esac
 }
 
-# parse_bound TEXT
+# parse_bound TEXT [METRIC]
 parse_bound () {
 	local number="${1%\%}" scale=1
 
@@ -89,7 +103,9 @@ parse_bound () {
 	*,*) refuse "the bound '$1' has a comma; write a loss such as 0.10 or 10%" ;;
 	esac
 	is_number "$number" || refuse "the bound '$1' is not a number such as 0.10 or 10%"
-	holds "\"$number\" / $scale <= 1" ||
+	test "${2-}/$scale" != absolute/100 ||
+		refuse "the metric 'absolute' needs a bound in the output's own units, not '$1'"
+	test "${2-}" = absolute || test "${2-}" = any || holds "\"$number\" / $scale <= 1" ||
 		refuse "the bound '$1' is more than 100%; write a loss such as 0.10 or 10%"
 	calculate %.9g "\"$number\" / $scale"
 }
@@ -249,6 +265,7 @@ describe_ending () {
 		fi
 		echo "exit status $code"
 		;;
+	unusual) echo "exit status $code, which is not the original's" ;;
 	signal) echo "killed by SIG$(kill -l "$code")" ;;
 	time) echo "stopped at the time limit" ;;
 	memory) echo "stopped at the memory limit" ;;
@@ -260,6 +277,14 @@ describe_ending () {
 # ended_well RESULT
 ended_well () {
 	test "${1#exit 0 }" != "$1"
+}
+
+# is_own_status RESULT: the program chose it, and no shell that saw it die or could not start it
+is_own_status () {
+	local ending code
+
+	unpack "$1" ending code _
+	test "$ending" = exit && { test "$code" -lt 126 || test "$code" = 128 || test "$code" -ge 160; }
 }
 
 # was_disturbed RESULT LIMITS: by a signal that others send, or by time passing while it was

@@ -36,6 +36,7 @@ profile | count | record)
 		-fplugin-arg-perforate-mode="$PERFORATE_BUILD_KIND"
 	;;
 *)
+	test "$PERFORATE_BUILD_KIND" != filled || set -- "$@" -ftrivial-auto-var-init=pattern
 	set -- "$@" -fplugin="$PERFORATE_BUILD_PLUGIN" \
 		-fplugin-arg-perforate-plan="$PERFORATE_BUILD_PLAN" \
 		-fplugin-arg-perforate-tally="${PERFORATE_BUILD_PLAN%.plan}.tally"

@@ -83,7 +83,7 @@ confirm_memory () {
 	local result
 
 	result=$(check_memory "$2" "$3" "$4")
-	test "$result" = ok || reject_singles "$1" "${result%% *}" "${result#* }" 1
+	test "${result%% *}" = ok || reject_singles "$1" "${result%% *}" "${result#* }" 1
 }
 
 confirm_under_valgrind () {

@@ -84,6 +84,11 @@ copy_input () {
 
 	mkdir "$work/inputs/$1"
 	case $app_source_kind:$path in
+	parsec:"$tab"*) refuse "PARSEC takes its arguments from a folder; see doc/parsec.md" ;;
+	"$app_source_kind:$tab"*)
+		printf '%s\n' "${path#?}" | tee "$work/inputs/$1.name" >"$work/inputs/$1.arguments"
+		return
+		;;
 	parsec:) refuse "$app_name has no input; give --size, or inputs.train" ;;
 	"$app_source_kind":) return ;;
 	"$app_source_kind":/*) ;;
@@ -120,6 +125,45 @@ copy_numbered () {
 	EOF
 }
 
+# contents_of INPUT: a digest that its name has no part in
+contents_of () {
+	local path
+
+	path=$(input_in "$work/inputs/$1" "$1")
+	if test -f "$work/inputs/$1.arguments"
+	then
+		digest "$(printf '%s\n' "$path" | tr -s ' ' '\n' | grep .)"
+	elif test -d "$path"
+	then
+		digest "$(cd "$path" && find . -type f -exec sh -c 'for file; do sha256sum <"$file"; done' sh {} + |
+			sort)"
+	else
+		digest "$(tr -d '\r' <"$path" | sha256sum)"
+	fi
+}
+
+# An input that guides the search validates nothing, under whatever name.
+drop_seen_inputs () {
+	local input seen='' contents unseen=''
+
+	for input in $training_inputs
+	do
+		seen="$seen $(contents_of "$input")"
+	done
+	for input in $validation_inputs
+	do
+		contents=$(contents_of "$input")
+		case $seen in
+		*"$contents"*)
+			remark "The validation input $(input_name "$input") is the same as a training input," \
+				"and so was left out."
+			;;
+		*) unseen="$unseen $input" ;;
+		esac
+	done
+	validation_inputs=$unseen
+}
+
 # Numbers the inputs, and lists the numbers in $training_inputs and $validation_inputs,
 # and both in $all_inputs.  A program that takes no input has one without a name.
 copy_inputs () {
@@ -129,6 +173,7 @@ copy_inputs () {
 	validation_inputs=''
 	test -z "$app_validate" ||
 		validation_inputs=$(copy_numbered $((${training_inputs##* } + 1)) "$app_validate")
+	test -z "$validation_inputs" || drop_seen_inputs
 	all_inputs=$training_inputs$validation_inputs
 }
 

@@ -29,17 +29,15 @@ memcheck_input () {
 }
 
 check_final_memory () {
-	local knobs="$2" input result
+	local knobs="$2" input
 
-	may_use_valgrind && has_time || return 0
+	test "$memcheck" = yes && has_time || return 0
 	say "checking the plan's use of memory on every input"
 	# shellcheck disable=SC2086 # a list of numbers
 	in_parallel memcheck_input $all_inputs
 	for input in $all_inputs
 	do
-		result=$(check_memory "$knobs" "$input" full)
-		test "$result" = ok ||
-			set_fields "$1" verdict="${result%% *}" reason="${result#* }$(on_input "$input")"
+		note_memory_check "$1" "$knobs" "$input"
 	done
 }
 
@@ -82,6 +80,19 @@ list_inputs () {
 	do
 		set_fields "$(input_row "$input")" input="$(input_name "$input")" role="$1" \
 			qos=0 speedup=1 speedup_low=1 speedup_high=1 pairs=0
+	done
+}
+
+# note_worst_items KNOBS
+note_worst_items () {
+	local input worst
+
+	for input in $all_inputs
+	do
+		worst=$(recall measure_trial "$input" final "$1")
+		worst=$(detail_of "$worst" worst)
+		test -z "$worst" ||
+			set_fields "$(input_row "$input")" worst_qos="${worst%% *}" worst_item="${worst#* }"
 	done
 }
 
@@ -150,6 +161,7 @@ settle_plan () {
 		if all_ok "$row"
 		then
 			adopt "$row"
+			note_worst_items "$knobs"
 			break
 		fi
 		back_off "$row"

@@ -29,13 +29,13 @@ check_inputs () {
 		set_fields "$1" "qos_$input=$loss"
 		if test "$loss" = -
 		then
-			set_fields "$1" verdict="$verdict" qos=- reason="$reason"
+			set_fields "$1" verdict="$verdict" qos=- reason="$reason" failed_on="$input"
 			return
 		fi
-		holds "$loss > $worst" || continue
-		worst=$loss
-		test "$verdict" = ok ||
-			set_fields "$1" verdict="$verdict" reason="a loss of $loss$(on_input "$input")"
+		holds "$loss > $worst" || test "$verdict/$(field "$1" verdict)" = over-bound/ok || continue
+		holds "$loss <= $worst" || worst=$loss
+		test "$reason" != - || reason="a loss of $loss$(on_input "$input")"
+		test "$verdict" = ok || set_fields "$1" verdict="$verdict" reason="$reason" failed_on="$input"
 	done
 	set_fields "$1" qos="$worst"
 }
@@ -126,13 +126,13 @@ enter_alternative () {
 	run_as "$on"
 	result=$(try_knobs plain '' "$training_inputs" "$bound")
 	unpack "$result" verdict base_loss _ _ reason
-	test "$verdict" != over-bound || reason="a loss of $base_loss"
+	test "$verdict/$reason" != over-bound/- || reason="a loss of $base_loss"
 	test "$verdict" = ok || die "the alternative '$on' fails by itself: $verdict, $reason"
 }
 
 # verify_point POINT: gives it a row of the front if it holds
 verify_point () {
-	local knobs row result input
+	local knobs row input
 
 	say "checking a plan with a loss of $(calculate %.4g "$(field "$1" qos)") on every input"
 	knobs=$(knobs_at "$1")
@@ -142,20 +142,26 @@ verify_point () {
 	if all_ok "$row"
 	then
 		unpack "$training_inputs" input _
-		result=$(check_memory "$knobs" "$input" full)
-		set_fields "$row" verdict="${result%% *}" reason="${result#* }"
+		note_memory_check "$row" "$knobs" "$input"
 	fi
-	if all_ok "$row"
-	then
-		set_fields "$row" reason=-
-		time_against_original "$row" apply "$knobs"
-	fi
+	! all_ok "$row" || time_against_original "$row" apply "$knobs"
 	set_fields "$1" verified="$(field "$row" verdict)" row_of_front="$row"
 	all_ok "$row" || back_off "$row"
 }
 
 verified_plans () {
 	print_table front 'row kind verdict' | awk '$2 == "perforation" && $3 == "ok" { print $1 }'
+}
+
+# Prints nothing for a plan that is validated.
+why_unvalidated () {
+	if test -z "$validation_inputs"
+	then
+		echo "it was tested only on the inputs that chose it"
+	elif test -f "$state/validation-chose"
+	then
+		echo "the validation inputs turned a faster plan down, and so took part in the choice"
+	fi
 }
 
 # back_off ROW: it has failed a check, and leaves the front
@@ -166,9 +172,12 @@ back_off () {
 	what="step $step"
 	test "$step" != - || what="a plan of $(count_of "$(field "$1" loops)" loop)"
 	set_fields "$1" kind=failed
-	test -n "$(verified_plans | awk -v row="$1" '$1 < row')" ||
-		remark "Backed off from $what, which failed the final check" \
-			"($(field "$1" verdict): $(field "$1" reason))."
+	test -z "$(verified_plans | awk -v row="$1" '$1 < row')" || return 0
+	remark "Backed off from $what, which failed the final check" \
+		"($(field "$1" verdict): $(field "$1" reason))."
+	case "$validation_inputs " in
+	*" $(field "$1" failed_on) "*) : >"$state/validation-chose" ;;
+	esac
 }
 
 # The plan's loops at their other rates make the far end of the front.

@@ -57,7 +57,7 @@ drop_idle_members () {
 		holds "$(field "$member" own_gain) < $MIN_MEMBER_GAIN" || continue
 		point=$(point_without "$member")
 		judge_points "$point"
-		if has_loss "$point" && holds "$(field "$point" qos) <= $bound &&
+		if has_loss "$point" && ! breaks_limit "$point" && holds "$(field "$point" qos) <= $bound &&
 			$(gain_of_member "$member" "$current" "$point") < $MIN_MEMBER_GAIN"
 		then
 			set_fields "$current" kept=no
@@ -177,7 +177,7 @@ blame_memory_error () {
 	result=$(check_memory "$(knobs_of "$members")" "$input" full)
 	for member in $members
 	do
-		test "$result" != ok && all_ok "$members" && has_time || return 0
+		test "${result%% *}" != ok && all_ok "$members" && has_time || return 0
 		confirm_memory "$member" "$(knobs_of "$member")" "$input" full
 	done
 }

@@ -1,18 +1,21 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
 #
-# Skipping a loop that fills a buffer can leave the output looking fine, on the
-# strength of whatever the buffer held before; the next build then differs.
-# Valgrind's memcheck finds that.
+# Skipping a loop that fills a buffer can leave the output looking fine, on the strength of
+# whatever the buffer held before; the next build then differs.  Valgrind's memcheck finds that.
+# Where it cannot see all of a run, the program runs with its new memory filled in several ways,
+# and must lose just the same in each.
 
-# How long a check may take, as "LEAST_SECONDS TIMES_A_RUN MOST_SECONDS".  A perforated loop
-# is a hot one, so its errors come early.  The original gets longer, to reach every
-# error of its own that a faster program might.
+# How long Valgrind may take, as "LEAST_SECONDS TIMES_A_RUN MOST_SECONDS".  The original gets
+# longer, to reach every error of its own that a faster program might.
 BRIEF_MEMCHECK='10 20 60'
 FULL_MEMCHECK='30 100 150'
 MEMCHECK_ORIGINAL_SECONDS=300
 
 MEMCHECK_MARK=perforate-memory-error
+
+# glibc fills with the complement of these: as numbers, about 32 and two vast ones of each sign.
+HEAP_FILLS='191 128 1'
 
 may_use_valgrind () {
 	test "$memcheck" = yes && command -v valgrind >/dev/null
@@ -34,7 +37,7 @@ run_memcheck () {
 	local kind="$1" input="$2" limits="$(($3 * 10)) $3 0 4294967296 1000"
 
 	shift 3
-	run_program "$kind" "$input" "$limits" valgrind --quiet --vgdb=no --trace-children=yes \
+	run_program "$kind" "$input" "$limits" valgrind --vgdb=no --trace-children=yes \
 		--leak-check=no --num-callers=1 --error-markers=$MEMCHECK_MARK \
 		--log-file='%q{PERFORATE_OUT}/memcheck.%p' "$@"
 }
@@ -61,9 +64,9 @@ measure_suppressions () {
 	memcheck_log plain | sed -n '/^{$/,/^}$/p' | sed "s,^\( *obj:\).*/,\1*/,"
 }
 
-# measure_memcheck INPUT KNOBS EFFORT: prints "ok", "memory-error REASON" or "unchecked REASON"
+# measure_memcheck INPUT KNOBS EFFORT: prints "ok", "memory-error REASON" or "blind REASON"
 measure_memcheck () {
-	local input="$1" seconds suppressions result error
+	local input="$1" seconds suppressions result error excused=no
 
 	seconds=$(memcheck_seconds "$1" "$3")
 	need_build apply "$2"
@@ -78,40 +81,125 @@ measure_memcheck () {
 		if grep -q '^{' "$suppressions"
 		then
 			result=$(run_memcheck "$@" --suppressions="$suppressions")
-			error=$(first_memory_error apply)
+			error=$(first_memory_error apply) excused=yes
 		fi
 	fi
 
 	if test -n "$error"
 	then
 		printf '%s\n' "memory-error $error"
-	elif ended_well "$result" || test "${result%% *}" = time
+	elif test "${result%% *}" = time
 	then
-		echo ok
+		echo "blind Valgrind did not reach the end in time"
+	elif ! ended_well "$result"
+	then
+		echo "blind the program fails under Valgrind ($(describe_ending "$result"))"
+	elif memcheck_log apply | grep -q 'total heap usage: 0 allocs'
+	then
+		echo "blind Valgrind sees no heap, as in a static program"
+	elif test $excused = yes
+	then
+		echo "blind the original's own errors may hide others from Valgrind"
 	else
-		echo "unchecked $(describe_ending "$result")"
+		echo ok
 	fi
 }
 
-# check_memory KNOBS INPUT brief|full: prints "ok" or "memory-error REASON"
+# GCC has that option from version 12 on.
+can_fill_stack () {
+	(cd "$work/builds/plain" && "$(sed 1q "$work/builds/plain.driver")" --help=common) |
+		grep -q -e -ftrivial-auto-var-init
+}
+
+# measure_filled INPUT KNOBS: prints "ok" or "VERDICT REASON"
+measure_filled () {
+	local reference limits usual fill result
+
+	if ! can_fill_stack
+	then
+		echo "unchecked this GCC cannot fill the stack in its place"
+		return
+	fi
+	reference=$(reference_of "$1")
+	limits=$(limits_for switch "$1")
+	unpack "$(recall measure_trial "$1" apply "$2")" _ usual _
+	need_build filled "$2"
+	for fill in $HEAP_FILLS
+	do
+		# Blocks from a thread's cache would not be filled.
+		result=$(run_program filled "$1" "$limits" env MALLOC_PERTURB_="$fill" MALLOC_CONF=junk:true \
+			GLIBC_TUNABLES="${GLIBC_TUNABLES:+$GLIBC_TUNABLES:}glibc.malloc.tcache_count=0")
+		if ended_well "$result"
+		then
+			result=$(judge_output filled "$1" "$reference")
+			result=$(plain_judgement "$result")
+		else
+			result=$(failure_of "$result")
+		fi
+		case $result in
+		loss*)
+			result=${result#loss }
+			holds "($result - $usual) ^ 2 > (1e-9 + $usual / 100 + 2 * $noise) ^ 2" || continue
+			result="- a loss of $result in place of $usual"
+			;;
+		esac
+		printf '%s\n' "memory-error with new memory filled: ${result#* }"
+		return
+	done
+	echo ok
+}
+
+# check_memory KNOBS INPUT brief|full: prints "ok METHOD" or "VERDICT REASON"
 check_memory () {
-	local result=ok
+	local result="blind Valgrind is not installed" filled
 
 	if test "$memcheck" = no
 	then
 		remark "The plan was not checked for memory errors, as --no-memcheck asked."
-	elif ! command -v valgrind >/dev/null
-	then
-		remark "The plan was not checked for memory errors: Valgrind is not installed."
-	else
-		result=$(recall measure_memcheck "$2" "$1" "$3")
+		echo "ok none"
+		return
 	fi
+	! may_use_valgrind || result=$(recall measure_memcheck "$2" "$1" "$3")
 	case $result in
-	unchecked*)
-		remark "The plan was not checked for memory errors:" \
-			"under Valgrind the program fails (${result#* })."
-		echo ok
+	ok) echo "ok valgrind" ;;
+	blind*)
+		filled=$(recall measure_filled "$2" "$1")
+		case $filled in
+		ok) echo "ok filled memory, since ${result#* }" ;;
+		unchecked*) echo "unchecked ${result#* }, and ${filled#* }" ;;
+		*) printf '%s\n' "$filled" ;;
+		esac
 		;;
 	*) printf '%s\n' "$result" ;;
 	esac
+}
+
+# note_memory_check ROW KNOBS INPUT: of a whole plan; gives the row a verdict if it fails
+note_memory_check () {
+	local result
+
+	result=$(check_memory "$2" "$3" full)
+	case $result in
+	ok*) set_fields "$1" "memory_$3=${result#ok }" ;;
+	*) set_fields "$1" verdict="${result%% *}" reason="${result#* }$(on_input "$3")" failed_on="$3" ;;
+	esac
+}
+
+# memory_checks_of ROW: in words
+memory_checks_of () {
+	local input
+
+	for input in $all_inputs
+	do
+		field "$1" "memory_$input"
+	done | sort | uniq -c | awk '
+		{ all += $1 }
+		$2 != "-" { count[++methods] = $1; sub(/^ *[0-9]+ /, ""); method[methods] = $0 }
+		END {
+			for (i = 1; i <= methods; i++)
+				printf "%s%s%s", (i > 1 ? "; " : ""),
+					count[i] == all || method[i] == "none" ? "" : "on " count[i] " of " all " inputs, ",
+					method[i]
+			print ""
+		}'
 }

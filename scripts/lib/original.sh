@@ -3,27 +3,50 @@
 #
 # The original program: how long it takes, and what its output does by itself.
 
-# Beyond the first, to which they are compared.
-REPEATED_RUNS=4
+# For a metric that has no bundle of runs: beyond the first, and one with another date.
+REPEATED_RUNS=3
 
 MIN_RUN_SECONDS=0.02
 
 # measure_noise INPUT: prints the worst loss of the original against itself
 measure_noise () {
-	local run baseline losses=''
+	local run baseline reference limits losses=''
 
+	reference=$(reference_of "$1")
+	limits=$(limits_for plain "$1")
+	run=$(run_with_clocks_set "$1" "$limits")
+	if test "$run" = ok
+	then
+		baseline=$(compare_outputs plain "$reference" "$(output_of plain)")
+		losses=$(echo "$baseline" | sed -n 's/^loss //p')$newline
+	fi
 	for run in $(seq 2 $REPEATED_RUNS)
 	do
-		baseline=$(measure_baseline "$1" plain)
+		baseline=$(recall measure_baseline "$1" plain "repeat $run")
 		losses="$losses${baseline%% *}$newline"
 	done
 	baseline=$(recall measure_baseline "$1" plain)
 	printf '%s\n' "$losses${baseline%% *}" | sort -g | tail -n 1
 }
 
+# study_noise INPUT: raises $noise to what it shows, and sets $noisiest if it can name that
+study_noise () {
+	local account loss name=''
+
+	account=$(describe_judging "$1")
+	test -f "$state/judging" || printf '%s\n' "$account" >"$state/judging"
+	if judges_quantities
+	then
+		unpack "$(printf '%s\n' "$account" | sed -n "s/^noise$tab//p" | sort -gr)" loss name
+	else
+		loss=$(recall measure_noise "$1")
+	fi
+	holds "${loss:-0} <= $noise" || noise=$loss noisiest=$name
+}
+
 remark_on_noise () {
 	holds "$noise > 0" || return 0
-	remark "Runs of the original differ by a loss of up to $(calculate %.4g "$noise")." \
+	remark "Runs of the original differ by a loss of up to $(calculate %.4g "$noise")${noisiest:+, most in $noisiest}." \
 		"If it prints times or random seeds, extract only the results."
 	holds "$noise < $bound" || remark "The bound of $bound lies within that noise," \
 		"so no loss at this bound can be told from chance. Fix the seed, or raise the bound."
@@ -31,26 +54,26 @@ remark_on_noise () {
 
 # Sets $noise, and $round_seconds: the time of one run on every input.
 study_original () {
-	local input baseline loss seconds
+	local input baseline seconds noisiest=''
 
 	case $app_run in
 	*INPUT*) ;;
 	*) test -z "$app_train" || remark "The run command does not mention \$INPUT." ;;
 	esac
 	need_build plain
-	reference_of 1 >/dev/null
-	note_shared_outputs
 	noise=0 round_seconds=0
 	for input in $all_inputs
 	do
+		reference_of "$input" >/dev/null
+		study_noise "$input"
 		baseline=$(recall measure_baseline "$input" plain)
 		unpack "$baseline" _ _ seconds _
 		say "the original takes $(calculate %.3f "$seconds") s$(on_input "$input")"
 		holds "$seconds >= $MIN_RUN_SECONDS" ||
 			remark "The run$(on_input "$input") is too short to time well: give it more to do."
 		round_seconds=$(calculate %.6f "$round_seconds + $seconds")
-		loss=$(recall measure_noise "$input")
-		holds "$loss <= $noise" || noise=$loss
 	done
+	say "of its output$(on_input 1):"
+	show_judging >&2
 	remark_on_noise
 }

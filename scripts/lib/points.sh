@@ -47,7 +47,7 @@ judge_point () {
 	test -z "$members" ||
 		result=$(try_knobs switch "$(knobs_of "$members")" "$training_inputs" "$training_bound")
 	unpack "$result" verdict loss _ count reason
-	if test "$verdict" = over-bound && holds "$loss <= $bound"
+	if test "$verdict/$reason" = over-bound/- && holds "$loss <= $bound"
 	then
 		reason="it leaves no margin for other inputs"
 	fi

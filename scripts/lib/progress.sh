@@ -3,25 +3,12 @@
 #
 # Stages of work: their progress on stderr, and their workers.
 
-# remark SENTENCE...: a warning that the report repeats
-remark () {
-	if ! grep -qsxF -e "$*" "$state/remarks"
-	then
-		warn "$*"
-		printf '%s\n' "$*" >>"$state/remarks"
-	fi
-}
-
 # begin_stage NAME ITEMS
 begin_stage () {
 	stage_name=$1
 	stage_items=$2
 	stage_start=$(date +%s)
 	: >"$state/finished"
-}
-
-skip_item () {
-	stage_items=$((stage_items - 1))
 }
 
 # finish_item MESSAGE

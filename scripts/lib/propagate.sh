@@ -40,7 +40,7 @@ worst_loss () {
 	for input in $inputs
 	do
 		result=$(recall "$measure" "$input" "$@")
-		unpack "$result" outcome loss _
+		unpack "$(plain_judgement "$result")" outcome loss _
 		if test "$outcome" != loss
 		then
 			echo "$outcome"

@@ -64,26 +64,42 @@ explain_bias () {
 		}'
 }
 
+# A mean can hide it.
+explain_worst_item () {
+	print_table input 'worst_qos worst_item input' | sed 1d | sort -s -k 1,1gr |
+		awk -F "$tab" -v metric="$app_metric" 'NR == 1 {
+			if ($1 != "-")
+				printf "The worst item is off by %s: %s%s.\n",
+					metric == "absolute" ? sprintf("%.4g", $1) : sprintf("%.3g%%", 100 * $1),
+					$2, $3 == "-" ? "" : ", on " $3
+			else if (metric == "command" || metric == "bcubed")
+				print "The metric " metric " judges an output as a whole, and so has no worst item."
+			else
+				print "The worst item is off by 0: none has changed for the worse."
+		}'
+}
+
 explain_plan () {
+	local why
+
+	why=$(why_unvalidated)
 	show_rows 'input role qos speedup speedup_low speedup_high pairs' "$(rows_of input)"
 	echo
 	echo "Speedup $(speedup_in_words plan): wall clock, geometric mean over the inputs."
 	printf '%s\n' "Timed on $(field plan host), at a load of $(field plan load), with $(field plan compiler)."
-	if test -n "$validation_inputs"
-	then
-		echo "On the validation inputs alone, $(speedup_in_words validation)."
-	else
-		echo "The plan is unvalidated: it was tested only on the inputs that chose it."
-	fi
+	test -z "$validation_inputs" || echo "On the validation inputs alone, $(speedup_in_words validation)."
+	test -z "$why" || echo "The plan is unvalidated: $why."
 	test -z "$on" || echo "That is on top of '$on'. Together they are" \
 		"$(speedup_in_words "$(field plan front)") times as fast as the original command."
 	printf 'Loss %.4f on the worst input, within the bound of %s.\n' "$(field plan qos)" "$bound"
+	explain_worst_item
+	echo "Check for unset memory: $(memory_checks_of "$(field plan front)")."
 	explain_bias
 	echo
 	echo "To apply it, add to the compiler's flags:"
 	echo
 	printf '  %s %s\n' "$(shell_quote "-fplugin=$plugin")" \
-		"$(shell_quote "-fplugin-arg-perforate-plan=$published/plan.conf")"
+		"$(shell_quote "-fplugin-arg-perforate-plan=$published/$plan_name")"
 }
 
 # The fastest alternative within the bound, if the plan is slower.
@@ -219,6 +235,7 @@ write_report () {
 	test -z "$only" || printf '%s\n' "$only" | sed 's/^/  only:      /'
 	test -z "$exclude" || printf '%s\n' "$exclude" | sed 's/^/  exclude:   /'
 	test "$classic" = no || echo "  method:    classic"
+	show_judging
 
 	heading Result
 	if test -f "$state/remarks"

@@ -9,17 +9,21 @@ SINGLE_COLUMNS='loop strategy rate share qos speedup verdict
 CUMULATIVE_COLUMNS='step loop strategy rate qos speedup cumulative_qos cumulative_speedup verdict
 	extrapolate basis cumulative_basis cumulative_low cumulative_high reason action'
 INPUT_COLUMNS='input role qos speedup speedup_low speedup_high pairs bias corrected_qos
-	host compiler load'
+	host compiler load worst_qos worst_item'
 FRONT_COLUMNS='label kind alternative loops qos speedup speedup_low speedup_high verdict
 	optimal chosen plan reason host compiler load level'
 
 # write_plan ROW: of the front, or "plan"
 write_plan () {
-	local validated=false
+	local validated=false why front="$1"
 
-	test -z "$validation_inputs" || validated=true
+	why=$(why_unvalidated)
+	test -n "$why" || validated=true
+	test "$1" != plan || front=$(field plan front)
 	set -- "$1" application="$app_name" alternative="$on" bound="$bound" \
-		loss="$(field "$1" qos)" validated=$validated
+		loss="$(field "$1" qos)" validated=$validated validation="$why" metric="$app_metric" \
+		limits="$(printf '%s\n' "$app_limits" | sed '$!s/$/;/' | paste -s -d ' ' -)"
+	test "$front" = - || set -- "$@" memory_check="$(memory_checks_of "$front")"
 
 	# A plan's speedup is over a plain build that is run in the same way.
 	if test -z "$on" || test "$1" = plan
@@ -42,7 +46,7 @@ front_rows () {
 write_front () {
 	local row label=0 fastest=1 level=0 fastest_plan=1
 
-	mkdir "$1/front"
+	mkdir "$1/$front_name"
 	for row in $(front_rows)
 	do
 		label=$((label + 1))
@@ -60,8 +64,8 @@ write_front () {
 			set_fields "$row" level=$level
 			fastest_plan=$(field "$row" speedup)
 		fi
-		set_fields "$row" plan=front/$label.conf
-		write_plan "$row" >"$1/front/$label.conf"
+		set_fields "$row" plan="$front_name/$label.conf"
+		write_plan "$row" >"$1/$front_name/$label.conf"
 	done
 	print_rows "$FRONT_COLUMNS" "$(front_rows)" >"$1/front.tsv"
 }
@@ -83,13 +87,14 @@ write_results () {
 	local results="$state/results"
 
 	mkdir "$results"
+	plan_name=$(free_name plan .conf) front_name=$(free_name front '')
 	print_table step "$CUMULATIVE_COLUMNS" >"$results/cumulative.tsv"
 	print_table input "$INPUT_COLUMNS" >"$results/inputs.tsv"
-	write_plan plan >"$results/plan.conf"
+	write_plan plan >"$results/$plan_name"
 	write_front "$results"
 	plot_front "$results"
 	write_report "$results/front.tsv" >"$results/report.txt"
 	settle_outdone
 	print_table single "$SINGLE_COLUMNS" >"$results/single.tsv"
-	publish_results "$results"
+	publish_results "$results" "$plan_name" "$front_name"
 }

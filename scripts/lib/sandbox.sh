@@ -5,7 +5,8 @@
 #
 #	SANDBOX/tree		of the build; its working directory
 #	SANDBOX/input		of the input
-#	SANDBOX/scratch		$OUTPUT, stdout, stderr, $TMPDIR and profiles
+#	SANDBOX/outside		what it has written anywhere else
+#	SANDBOX/scratch		results/ with $OUTPUT, stdout, stderr, $TMPDIR and profiles
 #
 # Each run begins by undoing whatever the last one did.
 
@@ -15,6 +16,9 @@ slot=0
 NO_LIMITS='0 0 0 0 0'
 
 MAX_ATTEMPTS=5
+
+# In place of the original's habits on the input; see outputs.sh.
+habits_file=''
 
 # sandbox_of KIND
 sandbox_of () {
@@ -26,18 +30,45 @@ input_in () {
 	local name
 
 	name=$(input_name "$2")
-	printf '%s\n' "${name:+$1/$name}"
+	test -f "$work/inputs/$2.arguments" || name=${name:+$1/$name}
+	printf '%s\n' "$name"
+}
+
+# in_sandbox SANDBOX OPTION... COMMAND...: as supervise
+in_sandbox () {
+	local box="$1"
+
+	shift
+	confined "$box" "$box/outside" --directory "$box/tree" --sandbox "$box" "$@"
+}
+
+# as_usual RESULT HABITS: the original's exit status counts as 0, whatever it is
+as_usual () {
+	local usual=0 code rest
+
+	test ! -f "$2" || read -r usual <"$2"
+	unpack "$1" _ code rest
+	if test "$usual" = 0 || ! is_own_status "$1"
+	then
+		printf '%s\n' "$1"
+	elif test "$code" = "$usual"
+	then
+		echo "exit 0 $rest"
+	else
+		echo "unusual $code $rest"
+	fi
 }
 
 # run_program KIND INPUT LIMITS [PREFIX...]: prints how it ended.  An ending that may
 # not be the program's own doing counts only if the next is the same.
 run_program () {
 	local attempt=1 result ending last='' pauses=--end-if-paused
+	local habits="${habits_file:-$state/habits.$2}"
 
 	while :
 	do
 		result=$(run_once "$@")
-		ending=${result% * * * * * *}
+		ending=${result% * * * * * * *}
 		was_disturbed "$result" "$3" || break
 		test "$ending" != "$last" || break
 		test $attempt -lt $MAX_ATTEMPTS ||
@@ -46,7 +77,22 @@ run_program () {
 		# Where jobs take turns on a node, a long run is always paused.
 		attempt=$((attempt + 1)) last=$ending pauses=''
 	done
-	printf '%s\n' "$result"
+	as_usual "$result" "$habits"
+}
+
+# remove_old_outputs SANDBOX HABITS
+remove_old_outputs () {
+	local box="$1" habit file
+
+	test -f "$2" || return 0
+	set -- "$2"
+	while IFS= read -r habit
+	do
+		file=${habit#remove }
+		test "$file" = "$habit" || set -- "$@" "$box/$file"
+	done <"$1"
+	shift
+	test $# = 0 || printf '%s\0' "$@" | xargs -0 rm -f
 }
 
 run_once () {
@@ -55,22 +101,25 @@ run_once () {
 	shift 3
 	box=$(sandbox_of "$kind")
 	scratch=$box/scratch
-	"$tool" remove "$scratch"
-	mkdir -p "$scratch/tmp" "$scratch/profiles"
+	"$tool" remove "$scratch" "$box/outside"
+	mkdir -p "$scratch/tmp" "$scratch/profiles" "$scratch/results"
 	"$tool" mirror "$work/builds/$kind" "$box/tree"
 	"$tool" mirror "$work/inputs/$input" "$box/input"
+	test ! -d "$work/builds/$kind.outside" ||
+		"$tool" mirror --keep-links "$work/builds/$kind.outside" "$box/outside"
+	remove_old_outputs "$box" "$habits"
 
-	INPUT=$(input_in "$box/input" "$input") OUTPUT=$scratch/output TMPDIR=$scratch/tmp \
+	INPUT=$(input_in "$box/input" "$input") OUTPUT=$scratch/results/output TMPDIR=$scratch/tmp \
 		PERFORATE_OUT=$scratch/profiles \
-		supervise --directory "$box/tree" --sandbox "$box" --limits "$limits" ${pauses:+"$pauses"} \
+		in_sandbox "$box" --limits "$limits" ${pauses:+"$pauses"} \
 		--stdout "$scratch/stdout" --stderr "$scratch/stderr" "$@" sh -c "$app_run"
 }
 
 # output_in SCRATCH: the path of what the last run wrote, or else of what it printed
 output_in () {
-	if test -e "$1/output"
+	if test -e "$1/results/output"
 	then
-		printf '%s\n' "$1/output"
+		printf '%s\n' "$1/results/output"
 	else
 		printf '%s\n' "$1/stdout"
 	fi
@@ -89,15 +138,26 @@ keep_log () {
 	printf '%s\n' "$log"
 }
 
-# run_unperforated KIND INPUT: the same, for a run that must succeed
+# die_of_run KIND INPUT WHICH RESULT
+die_of_run () {
+	local log
+
+	log=$(keep_log "$1")
+	explain_barrier "$log"
+	die_with_log "$log" "$3 failed$(on_input "$2"): $(describe_ending "$4")"
+}
+
+# run_unperforated KIND INPUT: as run_program, for a run that must succeed
 run_unperforated () {
 	local result which="the $1 build, with no loop perforated,"
 
 	need_build "$1"
 	result=$(run_program "$1" "$2" "$NO_LIMITS")
 	test "$1" != plain || which="the original program"
-	ended_well "$result" || die_with_log "$(keep_log "$1")" \
-		"$which failed$(on_input "$2"): $(describe_ending "$result")"
+
+	# With no habits to go by, as for a profile alone, any status of its own will do.
+	ended_well "$result" || { test ! -f "$state/habits.$2" && is_own_status "$result"; } ||
+		die_of_run "$1" "$2" "$which" "$result"
 	printf '%s\n' "$result"
 }
 

@@ -8,6 +8,9 @@ MAX_TASKS=1000
 
 describe_shared_options () {
 	cat <<EOF
+  --metric NAME      quantities, worst, absolute, distortion and others
+  --limit LIMIT      beside the bound, as in 'energy within 1%' or
+                     'asymmetry under 1e-6'; repeatable
   --size SIZE[,SIZE] PARSEC's input to train on, and one to validate on
   --only NAME        search only this file, folder, function or loop; repeatable
   --exclude NAME     leave this one out; repeatable
@@ -16,7 +19,9 @@ describe_shared_options () {
   --classic          the published method: one input, one strategy, one rate
   --margin FACTOR    hold training inputs to BOUND/FACTOR (from their spread)
   --jobs N           untimed trials at a time (the processors, at most 8)
-  --no-memcheck      do not use Valgrind, to check memory or count instructions
+  --writable DIR     let builds and trials really change DIR; repeatable
+  --unconfined       let them change any file, where the system cannot stop them
+  --no-memcheck      do not check the use of memory, nor count instructions
   --no-predict       do not record terms to predict noise; run every trial
   --scratch DIR      run trials there, such as on a node's own disk
   --slurm            submit the work to Slurm, and return
@@ -31,6 +36,7 @@ EOF
 reset_options () {
 	out='' build_command='' run_command='' extract_command='' train='' validate='' sizes=''
 	only='' exclude='' on='' budget='' classic=no margin='' memcheck=yes scratch_disk=''
+	metric='' output_limits=''
 	predicts=yes jobs='' slurm=no tasks=8 sbatch_options='' operands='' options=''
 }
 
@@ -59,9 +65,9 @@ set_option () {
 	--out) out=$2 ;;
 	--build) build_command=$2 ;;
 	--run) run_command=$2 ;;
-	--extract) extract_command=$2 ;;
-	--train) train=${train:+$train$newline}$(absolute_input "$2") ;;
-	--validate) validate=${validate:+$validate$newline}$(absolute_input "$2") ;;
+	--extract | --metric | --limit | --train* | --validate* | --writable)
+		set_application_option "$1" "$2"
+		;;
 	--size)
 		need_sizes "$1" "$2"
 		sizes=$2
@@ -82,8 +88,10 @@ set_option () {
 
 # set_flag NAME
 set_flag () {
+	need_bare_flag "$1"
 	options="$options $1"
 	case $1 in
+	--unconfined) allow_writing "$1" / ;;
 	--no-memcheck) memcheck=no ;;
 	--no-predict) predicts=no ;;
 	--classic) classic=yes ;;
@@ -104,10 +112,11 @@ parse_options () {
 			usage
 			exit 0
 			;;
-		--no-memcheck | --no-predict | --classic | --slurm)
-			set_flag "$option"
+		--no-memcheck | --no-predict | --classic | --slurm | --unconfined)
+			set_flag "$1"
 			;;
 		--out | --build | --run | --extract | --train | --validate | --size | --jobs | \
+		--metric | --limit | --train-args | --validate-args | --writable | \
 		--margin | --only | --exclude | --on | --budget | --scratch | \
 		--partition | --account | --time | --tasks | --sbatch)
 			if test "$option" = "$1"
@@ -136,18 +145,19 @@ describe_search () {
 	find_programs
 	case $#,${build_command:+build},${run_command:+run} in
 	2,,)
-		bound=$(parse_bound "$2")
+		bound=$2
 		load_application "$1"
 		;;
 	1,build,run)
-		bound=$(parse_bound "$1")
+		bound=$1
 		describe_current_directory "$build_command" "$run_command"
 		;;
 	*)
 		refuse "give APP and BOUND, or --build, --run and BOUND; try --help"
 		;;
 	esac
-	app_extract=${extract_command:-$app_extract}
+	choose_judging "$extract_command" "$metric" "$output_limits"
+	bound=$(parse_bound "$bound" "$app_metric")
 	test -z "$sizes" || choose_sizes "$sizes"
 	choose_inputs "$train" "$validate"
 	test "${on:-best}" = best || need_alternative "$on"

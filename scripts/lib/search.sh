@@ -33,6 +33,10 @@
 . "$root/scripts/lib/results.sh"
 . "$root/scripts/lib/report.sh"
 
+# Tests bring a clock of their own, so that no verdict of theirs rests on the real one.
+# shellcheck source=/dev/null
+test -z "${PERFORATE_TEST_CLOCK-}" || . "$PERFORATE_TEST_CLOCK"
+
 open_search () {
 	started=$(date +%s)
 	enter_application
@@ -88,6 +92,7 @@ whole_search () {
 	enter_alternative
 	find_candidates
 	screen_candidates
+	review_judging
 	if test "$classic" = yes
 	then
 		combine_classically
@@ -119,14 +124,10 @@ prepare_search () {
 	prepare_screening
 	"$tool" remove "$sandboxes"
 
-	# They would all write to the program's one output.
-	test -s "$(as_original outputs_list)" ||
+	# Unconfined, they might all write to one file.
+	test "$barrier" = none ||
 		replace_file "$work/prepared" "${trials##*/}" "$training_inputs" "$validation_inputs" \
-			"$(digest_commands)"
-}
-
-digest_commands () {
-	digest "$original_run" "$app_extract" "$app_compare" "$app_metric" "$app_weights$app_better"
+			"$(digest_method)"
 }
 
 # screen_portion NUMBER COUNT: of the candidates, as a guest
@@ -143,8 +144,9 @@ screen_portion () {
 		IFS= read -r validation_inputs
 		read -r commands
 	} <"$work/prepared"
-	if test "$commands" = "$(digest_commands)"
+	if test "$commands" = "$(digest_method)"
 	then
+		choose_barrier
 		all_inputs=$training_inputs$validation_inputs
 		enter_store "$program"
 		approach_screening

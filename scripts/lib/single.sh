@@ -114,11 +114,16 @@ has_loss () {
 	test "$(field "$1" qos)" != -
 }
 
+# breaks_limit ROW: on single numbers, whatever its loss
+breaks_limit () {
+	field "$1" reason | grep -q "the limit '"
+}
+
 # Scaling a sum can only mend a loss, and only where there is a sum.
 may_extrapolate () {
 	case $(field "$1" notes) in
 	*sums*)
-		is_pruned "$1" ||
+		is_pruned "$1" || breaks_limit "$1" ||
 			{ has_loss "$1" && ! is_outdone "$1" && holds "$(field "$1" qos) > $bound / 100"; }
 		;;
 	*) false ;;
@@ -154,7 +159,7 @@ climb_ladder () {
 	local row rate
 
 	row=$(single_row "$1" "$2" 1/2 "$3")
-	holds "$(field "$row" qos) < $bound / 5" || audition_single "$1" "$2" $LOWER_RATE "$3"
+	! breaks_limit "$row" && holds "$(field "$row" qos) < $bound / 5" || audition_single "$1" "$2" $LOWER_RATE "$3"
 	for rate in $HIGHER_RATES
 	do
 		has_loss "$row" && ! is_outdone "$row" && holds "$(field "$row" qos) <= $bound &&

@@ -4,6 +4,9 @@
 # The store, $trials: a record for each finished measurement, named by all that it
 # depends on.  RECORD.origin has the host, the compiler and the load that it was made with.
 #
+# RECORD.busy marks times that were taken on a busy machine.  They serve the search that took
+# them, and the next one takes them again.
+#
 # A record gets its name only when it is whole, and never changes.  So a search resumes
 # by starting again, since each decision follows from the same records; and whoever
 # makes a record, on whatever node, spares the search that work.
@@ -28,6 +31,7 @@ drop_doubtful_builds () {
 # with another kind or number of them
 enter_store () {
 	trials=$out/trials/$1
+	invocation=$(uname -n)-$$-$(date +%s%N)
 	host=${SLURMD_NODENAME:-$(uname -n)}
 	other_processor=$(digest "$(grep -E '^(model name|CPU part)' /proc/cpuinfo | sort -u)" "$(nproc)")
 	mkdir -p "$trials"
@@ -52,45 +56,27 @@ key_store () {
 	key_inputs
 }
 
-# The file that lists which of the files that the run command names are its outputs.
-outputs_list () {
-	printf '%s\n' "$trials/outputs-$(digest "$app_run")"
+# All that decides how the program is run and judged.
+digest_method () {
+	digest "$(digest_command "$original_run")" "$(digest_command "$app_extract")" \
+		"$(digest_command "$app_compare")" "$app_metric" "$app_weights" "$app_better" "$app_limits" \
+		"$(library_settings)" "${PERFORATE_WRITABLE-}"
 }
 
 key_inputs () {
-	local outputs method input contents
+	local method input contents
 
-	outputs=$(cat "$(outputs_list)" 2>/dev/null) || :
-	method=$(digest "$(digest_command "$app_run" "$outputs")" \
-		"$(digest_command "$app_extract" "$outputs")" "$app_metric" "$app_weights$app_better")
-	test -z "$app_compare" || method=$(digest "$method" "$(digest_command "$app_compare")")
+	method=$(digest_method)
 	for input in $all_inputs
 	do
-		contents=$(digest_tree "$work/inputs/$input")
+		if test -f "$work/inputs/$input.arguments"
+		then
+			contents=$(digest_command "$(input_name "$input")")
+		else
+			contents=$(digest_tree "$work/inputs/$input")
+		fi
 		digest "$method" "$contents" >"$work/inputs/$input.key"
 	done
-	: >"$state/keyed"
-}
-
-# Once the original has run.  A file that it writes by an absolute path is nothing
-# that a trial depends on, but it is something that trials would fight over.
-note_shared_outputs () {
-	local list
-
-	list=$(outputs_list)
-	if ! test -f "$list"
-	then
-		named_files "$app_run" | while IFS= read -r file
-		do
-			find -H "$file" -newer "$state/keyed"
-		done >"$state/outputs"
-		mv "$state/outputs" "$list"
-		key_inputs
-	fi
-	test -s "$list" || return 0
-	remark "The program writes to $(head -n 1 "$list"), so trials ran one at a time;" \
-		"\$OUTPUT would be private to each."
-	jobs=1
 }
 
 present_origin () {
@@ -101,10 +87,22 @@ present_origin () {
 	printf '%s\t%s\t%s\n' "$host" "$compiler" "$load"
 }
 
+# is_outdated RECORD
+is_outdated () {
+	local taken_by
+
+	test -s "$1.busy" && read -r taken_by <"$1.busy" && test "$taken_by" != "$invocation"
+}
+
+# For the record that is being measured.
+note_busy () {
+	echo "$invocation" >"$path.busy"
+}
+
 # need_record FUNCTION INPUTS [ARGUMENT...]: sets $record to a file with what that call prints.
 # A resumed search does little else, so this starts as few processes as it can.
 need_record () {
-	local measure="$1" inputs="$2" input key keys='' path partial
+	local measure="$1" inputs="$2" input key keys='' path partial attempt=1
 
 	shift 2
 	for input in $inputs
@@ -113,7 +111,13 @@ need_record () {
 		keys=${keys:+$keys$newline}$key
 	done
 	key=$(printf '%s\0' "$keys$variant" "$@" | sha256sum)
-	path=$trials/${measure#measure_}-${key%"${key#????????????????????????}"}
+	key=$trials/${measure#measure_}-${key%"${key#????????????????????????}"}
+	path=$key
+	while is_outdated "$path"
+	do
+		attempt=$((attempt + 1))
+		path=$key~$attempt
+	done
 	if ! test -s "$path"
 	then
 		partial=$state/${path##*/}.$slot

@@ -43,10 +43,10 @@ speedup_of () {
 	}' <"$1" | "$tool" speedup
 }
 
-# remark_on_load PAIRS_FILE: a program that neither waits nor is parallel should never be idle
+# remark_on_load PAIRS_FILE
 remark_on_load () {
-	test "$clock" = wall || awk '{ idle += $3 - 1.25 * $4 - 0.002 } END { exit idle > 0 }' <"$1" ||
-		remark "The machine is busy: the program had to wait for a processor while it was timed."
+	test ! -f "$1.busy" ||
+		remark "The machine was busy while the program was timed. The same command times it again."
 }
 
 # timed_enough PAIRS_FILE ROUNDS CLOCK EFFORT
@@ -73,15 +73,15 @@ run_plain () {
 	${2:+as_original} run_unperforated plain "$1"
 }
 
-# seconds_in RESULT RESULT: on the wall clock and the processor's, of each
+# seconds_in RESULT RESULT: on the wall clock and the processor's, of each; and those of others
 seconds_in () {
 	# shellcheck disable=SC2086 # the words of two lines from supervise
 	set -- $1 $2
-	echo "$3 $4 ${11} ${12}"
+	echo "$3 $4 ${12} ${13} $9 ${18}"
 }
 
-# time_pair KIND INPUT ROUND [original]: prints "pair INPUT PLAIN_WALL PLAIN_CPU WALL CPU",
-# or a failure
+# time_pair KIND INPUT ROUND [original]: prints "pair INPUT PLAIN_WALL PLAIN_CPU WALL CPU
+# PLAIN_CROWDED CROWDED", or a failure
 time_pair () {
 	local limits plain='' perforated
 
@@ -124,6 +124,7 @@ measure_pairs () {
 		done
 		rounds=$((rounds + 1))
 	done
+	! awk '{ print $3, $7 ORS $5, $8 }' "$pairs" | was_busy || note_busy
 	cat "$pairs"
 }
 

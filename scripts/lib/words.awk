@@ -22,7 +22,7 @@ function end_word() {
 			word = word substr($0, ++i, 1)
 		else if (quote == "" && c ~ /["']/)
 			quote = c
-		else if (quote != "" || c !~ /[ \t;|&()<>=]/)
+		else if (quote != "" || c !~ /[ \t;|&()<>=`]/)
 			word = word c
 		else {
 			end_word()

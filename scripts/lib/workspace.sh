@@ -13,7 +13,7 @@
 # One search owns it at a time.  Between two, any number of guests may add trials.
 
 SEARCH_FORMAT=1
-RESULT_FILES='single.tsv cumulative.tsv inputs.tsv front.tsv front.svg front report.txt plan.conf'
+RESULT_FILES='single.tsv cumulative.tsv inputs.tsv front.tsv front.svg report.txt'
 
 # How long a killed search's processes may take to let go of the lock.
 lock_seconds=5
@@ -31,7 +31,7 @@ check_search_directory () {
 	case $app_source/ in
 	"${out%/}"/*) refuse "--out $out would hold the source itself; choose another" ;;
 	esac
-	for name in $RESULT_FILES results trials logs work
+	for name in $RESULT_FILES plan.conf front results trials logs work
 	do
 		test ! -e "$out/$name" ||
 			refuse "$out is no search's directory, yet has a '$name'; choose another --out"
@@ -95,7 +95,31 @@ open_temporary_workspace () {
 	trap 'exit 1' HUP INT TERM
 }
 
-# publish_results DIRECTORY: keeps it, and copies its files to $published
+# is_edited NAME STEM: it is in $published, and is not as any search here left it
+is_edited () {
+	local kept
+
+	test -e "$published/$1" || test -L "$published/$1" || return
+	for kept in "$out"/results/*/"$2" "$out"/results/*/"$2".conf "$out"/results/*/"$2"-*
+	do
+		! diff -rq "$kept" "$published/$1" >/dev/null 2>&1 || return 1
+	done
+}
+
+# free_name STEM ENDING: for a plan or a folder of them, where none of the user's edits are
+free_name () {
+	local name="$1$2" copy=1
+
+	while is_edited "$name" "$1"
+	do
+		copy=$((copy + 1))
+		name=$1-$copy$2
+	done
+	test $copy = 1 || remark "You have edited $1$2, so it stays as it is, and the new one is $name."
+	echo "$name"
+}
+
+# publish_results DIRECTORY PLAN FRONT: keeps it, and copies its files to $published
 publish_results () {
 	local name kept
 
@@ -103,7 +127,7 @@ publish_results () {
 	mkdir -p "$out/results" "$published"
 	find "$1" -type f -exec sync {} +
 	test -d "$kept" || mv "$1" "$kept"
-	for name in $RESULT_FILES
+	for name in "$3" $RESULT_FILES "$2"
 	do
 		test -f "$kept/$name" || "$tool" remove "$published/$name"
 		test -e "$kept/$name" || continue

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 #
 # Reads "LOSS STATEMENTS STATEMENTS_BEFORE" for each input, and prints
-# "VERDICT WORST_LOSS SECOND_WORST COUNT REASON".  Takes limit=NUMBER.
+# "VERDICT WORST_LOSS SECOND_WORST COUNT REASON".  Takes limit=NUMBER, and in $BROKEN
+# the limit on single numbers that was broken, if any was.
 
 $1 + 0 > second { second = $1 + 0 }
 second > worst {
@@ -15,6 +16,8 @@ $2 != "-" && $3 != "-" {
 }
 
 END {
-	printf "%s %.9g %.9g %s -\n", worst <= limit + 0 ? "ok" : "over-bound", worst,
-		NR == 1 ? worst : second, counted == NR ? sprintf("%.9g", exp(logs / NR)) : "-"
+	broken = ENVIRON["BROKEN"]
+	printf "%s %.9g %.9g %s %s\n", worst <= limit + 0 && broken == "" ? "ok" : "over-bound", worst,
+		NR == 1 ? worst : second, counted == NR ? sprintf("%.9g", exp(logs / NR)) : "-",
+		broken == "" ? "-" : broken
 }

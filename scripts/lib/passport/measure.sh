@@ -109,6 +109,7 @@ time_variant () {
 		printf 'output\t%s\t%s\t%s\n' "$1" "$size" "$(bytes_of "$(output_in "$(sandbox_of "$kind")/scratch")")"
 		test "$1" != Exact || return 0
 		judgement=$(judge_output "$kind" "$2" "$(reference_of "$2")")
+		judgement=$(plain_judgement "$judgement")
 	else
 		judgement=$(failure_of "$result")
 	fi

@@ -50,11 +50,11 @@ extract_from () {
 
 	box=$(sandbox_of plain)
 	"$tool" remove "$box/scratch"
-	mkdir -p "$box/scratch/tmp"
+	mkdir -p "$box/scratch/tmp" "$box/scratch/results"
 	"$tool" mirror "$work/builds/plain" "$box/tree"
-	cp -R "$1" "$box/scratch/output"
+	cp -R "$1" "$box/scratch/results/output"
 	cp "$1.stdout" "$box/scratch/stdout"
-	extract_numbers plain 1
+	read_output plain 1
 }
 
 # judge_outputs EXACT_OUTPUT OUTPUT
@@ -62,7 +62,7 @@ judge_outputs () {
 	local numbers fault
 
 	need_build plain
-	numbers=$(sandbox_of plain)/scratch/numbers
+	numbers=$(output_of plain)
 	fault=$(extract_from "$1")
 	test -z "$fault" || die "cannot judge the exact output of $app_name: $fault"
 	cp "$numbers" "$state/reference"
@@ -71,7 +71,8 @@ judge_outputs () {
 	then
 		printf '%s\n' "bad-output $fault"
 	else
-		compare_outputs plain "$state/reference" "$numbers"
+		fault=$(compare_outputs plain "$state/reference" "$numbers")
+		plain_judgement "$fault"
 	fi
 }
 
