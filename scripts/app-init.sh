@@ -91,16 +91,17 @@ run = "./program \"$INPUT\"";
 # 	validate = ["other.in"];
 # };
 
-# Without this, the loss is the mean relative change of every number on stdout.
+# Without this, all that the program prints and writes is judged, apart from times.
 # These pick out the results; each has --help, and doc/extractors.md has examples:
 #   text-numbers [--line REGEX] [--after TEXT] [--last]   from a log
 #   csv-numbers [--column NAME]                           from a table
-#   psnr, signal-loss, pnm-pixels, wav-samples            from PNM images and WAV sound
+#   psnr, signal-loss, pnm-pixels, wav-samples            from pictures and sound
 #   file-size                                             for a compressor
 # qos = {
-# 	extract = "text-numbers --after energy";   # leave out times and counters
-# 	metric = "distortion";                     # or vector, overlap, bcubed, command
+# 	extract = "text-numbers --after energy";   # leave out counters
+# 	metric = "distortion";                     # or quantities, worst, absolute; see doc/loss.md
 # 	better = "lower";                          # then a lower number is no loss
+# 	limits = ["asymmetry under 1e-6"];         # beside the bound
 # };
 EOF
 }

@@ -20,8 +20,11 @@ test_expect_success 'every key reaches the scripts' '
 	configure = "./configure";
 	build = "make coder";
 	run = "./coder \"$INPUT\"";
-	inputs = { train = ["a", "./b"]; validate = ["c"]; };
-	qos = { extract = "psnr"; metric = "distortion"; weights = [2, 0.5]; };
+	inputs = { train = ["a", "./b"]; validate = ["c"]; validate_args = "-n 5"; };
+	qos = {
+		extract = "psnr"; metric = "distortion"; weights = [2, 0.5];
+		limits = ["size  within 1 %", "psnr over 30"];
+	};
 	cores = 4;
 	EOF
 	cat >expect <<-EOF &&
@@ -38,11 +41,15 @@ test_expect_success 'every key reaches the scripts' '
 	app_train=$Q$here/a
 	$here/b$Q
 	app_validate=$Q$here/c$Q
+	app_train_args=$Q$Q
+	app_validate_args=$Q	-n 5$Q
 	app_extract=${Q}psnr$Q
 	app_metric=${Q}distortion$Q
 	app_compare=$Q$Q
 	app_weights=${Q}2 0.5$Q
 	app_better=$Q$Q
+	app_limits=${Q}size within 1 %
+	psnr over 30$Q
 	app_cores=${Q}4$Q
 	EOF
 	"$TOOL" app full/coder.conf >actual &&
@@ -53,7 +60,7 @@ test_expect_success 'build and run are enough' '
 	application &&
 	property_is source_kind path &&
 	property_is source "$(pwd -P)" &&
-	property_is metric distortion &&
+	property_is metric "" &&
 	property_is train ""
 '
 
@@ -180,6 +187,17 @@ test_expect_success 'a path is not empty, and has no tab or line break' '
 test_expect_success 'validation needs training' '
 	application "inputs = { validate = \"app.conf\"; };" &&
 	application_refused "needs ${Q}inputs.train$Q"
+'
+
+test_expect_success 'a limit that could be misread is refused, with its line' '
+	application "qos = { limits = \"energy within 0.01\"; };" &&
+	application_refused "app.conf:3: bad limit ${Q}energy within 0.01$Q: ${Q}within$Q needs a share" &&
+	application "qos = { limits = \"energy under 0,5\"; };" &&
+	application_refused "has a comma" &&
+	application "qos = { limits = \"energy < 5\"; };" &&
+	application_refused "write it as" &&
+	application "qos = { limits = [\"a under 1\" \"b under 2\"]; };" &&
+	application_refused "is a comma missing"
 '
 
 test_expect_success 'a metric must be known, and have only its own keys' '

@@ -18,7 +18,7 @@ numbers_in () {
 # distortion ORIGINAL PERFORATED [WEIGHT...]
 distortion () {
 	echo "$1" >original && echo "$2" >perforated && shift 2 &&
-	"$TOOL" distortion original perforated "$@"
+	"$TOOL" distortion original perforated "$@" >judgement && sed 1q judgement
 }
 
 test_expect_success 'numbers are found among words and punctuation' '
@@ -31,6 +31,26 @@ test_expect_success 'Fortran exponents, CRLF, NUL and a missing newline are read
 
 test_expect_success 'names, addresses and paths hold no numbers' '
 	is "5 6" "$(numbers_in "x264 v_2 0x7ffe12 /tmp/run-3/7.txt information nano 5 - . 6e")"
+'
+
+test_expect_success 'thousands are grouped where that is clear, and commas separate otherwise' '
+	is "64000000.25" "$(numbers_in "cost 64,000,000.25")" &&
+	is "1234 -5678 7" "$(numbers_in "\$1,234, -5,678, 7")" &&
+	is "1234567 1234567 1234567" "$(numbers_in "1\047234\047567 1_234_567 1\342\200\257234\342\200\257567")" &&
+	is "12 345 678" "$(numbers_in "12,345,678")" &&
+	is "100 250 100 250 1 234 5" "$(numbers_in "apple,100,250\n[100,250]\nat 1,234,5")" &&
+	is "0 125 1234 567" "$(numbers_in "a 0,125\nb 1234,567")"
+'
+
+test_expect_success 'Fortran may leave out the E, and count repeats' '
+	is "1.5e-108 -2.5e+200" "$(numbers_in " 1.5000-108 -0.25+201" | xargs printf "%g " | xargs)" &&
+	is "1.5 -10 2.5 -100.5 10 -108" "$(numbers_in "1.5-10 2.5-100.5 10-108")" &&
+	is "2 2 2 2 7 7 1" "$(numbers_in " A= 4*2.0 ,\n N= 2*7   ,1")" &&
+	is "640 480" "$(numbers_in "640*480 pixels")"
+'
+
+test_expect_success 'the colours of a terminal are no numbers' '
+	is "12.5 3" "$(numbers_in "\033[1;32m12\033[0m.5\033(B \033]0;title 9\007\033[38;5;208m3")"
 '
 
 test_expect_success 'NaN and infinity are numbers' '
@@ -69,7 +89,8 @@ test_expect_success 'whatever is read from seeded noise reads back the same' '
 
 test_expect_success 'distortion is the mean relative change, in either direction' '
 	is "loss 0" "$(distortion "10 -20" "10 -20")" &&
-	is "loss 0.175" "$(distortion "10 -20" "11 -15")"
+	is "loss 0.175" "$(distortion "10 -20" "11 -15")" &&
+	is "worst 0.25 number 2 of 2, -15 for -20" "$(sed 1d judgement)"
 '
 
 test_expect_success 'weights need not sum to one' '
@@ -177,11 +198,12 @@ SQ=\'
 loss () {
 	# shellcheck disable=SC2059 # for their escapes
 	printf -- "$2" >original && printf -- "$3" >perforated &&
-	"$TOOL" loss "$1" original perforated
+	"$TOOL" loss "$1" original perforated >judgement && sed 1q judgement
 }
 
 test_expect_success 'vector: (1/2 over 5, and 0, and 1 for a row of zeros) over three rows' '
 	is "loss 0.366666667" "$(loss vector "3 4\npose\n1\n0 0\n" "3,5\r\n1\r\n\r\n0 2")" &&
+	is "worst 1 row 3 of 3" "$(sed 1d judgement)" &&
 	is "bad-output row 1 has 1 numbers instead of 2" "$(loss vector "3 4\n1\n" "3\n4 1\n")" &&
 	is "bad-output 1 rows instead of 2" "$(loss vector "3\n4\n" "3 4\n")" &&
 	is "bad-output row 1 has a NaN or an infinity" "$(loss vector "3 4" "3 nan")" &&
@@ -191,6 +213,7 @@ test_expect_success 'vector: (1/2 over 5, and 0, and 1 for a row of zeros) over 
 test_expect_success 'overlap: (2/4 and 0 and 0) over three keys, in any order' '
 	is "loss 0.166666667" "$(loss overlap "q a b c\nr x\nq d a\ns\n" \
 		"\357\273\277s y\r\nr x z\r\nq,d,a,a,e")" &&
+	is "worst 0.5 the key ${SQ}q$SQ" "$(sed 1d judgement)" &&
 	is "bad-output the key ${SQ}r$SQ is missing" "$(loss overlap "q a\nr x" "q a")" &&
 	is "bad-output the original has no key $SQ?$SQ" "$(loss overlap "q a" "q a\n\033")" &&
 	is "bad-output the output is empty" "$(loss overlap "q a" "")" &&

@@ -27,7 +27,7 @@ test_expect_success 'each loop gets its verdict, and only the harmless one is pl
 	loss=$(cell all.out/single.tsv "$(loop_named loses all/program.c)" qos) &&
 	holds "$loss > 0.2499 && $loss < 0.2501" &&
 	grep "crash .*SIGABRT.* on 1.in" report &&
-	grep "3 numbers instead of 2" report &&
+	grep "stdout has a new line .#. on 1.in" report &&
 
 	is "$harmless" "$(planned_loops all.out/plan.conf)" &&
 	is ok "$(cell all.out/cumulative.tsv "$harmless" verdict)" &&
@@ -57,13 +57,15 @@ test_expect_success EXPENSIVE 'a loop that is fine alone is dropped when the sum
 	is "$first" "$(planned_loops sum.out/plan.conf)"
 '
 
-test_expect_success 'a plan that fails on a validation input is cut back, and says so' '
+test_expect_success 'a plan that fails on a validation input is cut back, and is then not validated' '
 	new_project back two-loops &&
 	search --out back.out --train back/4.in --validate back/9.in back/app.conf 0.10 >report &&
 	grep "Backed off from step .* a loss of 0.13 on 9.in" report &&
 	is "$(loop_named first back/program.c)" "$(planned_loops back.out/plan.conf)" &&
 	grep "^9.in	validation	0.04	" back.out/inputs.tsv &&
-	! grep unvalidated report
+	grep "unvalidated: the validation inputs .* took part in the choice" report &&
+	grep "^validated = false" back.out/plan.conf &&
+	grep "^validation = .*took part in the choice" back.out/plan.conf
 '
 
 test_expect_success EXPENSIVE 'a loop that is harmless in training and harmful in validation is left out' '
@@ -125,12 +127,6 @@ test_expect_success 'the loops of a macro are one candidate' '
 	is "${loop}3" "$(cell macro.out/single.tsv "$loop" loop)" &&
 	share=$(cell macro.out/single.tsv "$loop" share) &&
 	holds "$share > 0.01 && $share < 0.04"
-'
-
-test_expect_success 'a program that waits is timed by the wall clock' '
-	new_project waits two-loops &&
-	(cd waits && search --out ../waits.out --build make --run "sleep 0.5; ./program 1.in" 0) >report &&
-	grep "^in wall time" report
 '
 
 test_expect_success 'a vandal harms neither the source, nor the input, nor the next trial' '

@@ -55,6 +55,7 @@ test_expect_success 'a new plan recompiles only its own files' '
 	new_project units harmless &&
 	echo "int unused;" >units/other.c &&
 	echo "program: other.o" >>units/Makefile &&
+	search --classic --out units.out units/app.conf 0.05 &&
 	search --out units.out units/app.conf 0.05 &&
 	is 1 "$(grep -c -e "-o other.o" units.out/logs/build-apply.log)" &&
 	holds "$(grep -c -e "-o program.o" units.out/logs/build-apply.log) > 1"
@@ -64,10 +65,12 @@ test_expect_success 'a build that ignores the times of files is redone from scra
 	new_project lazy harmless &&
 	(
 		cd lazy &&
+		search --classic --out ../lazy.out --run ./program \
+			--build "test -f program || $CC -O2 -o program program.c" 0.05 &&
 		search --out ../lazy.out --run ./program \
 			--build "test -f program || $CC -O2 -o program program.c" 0.05 2>../err
 	) &&
-	holds "$(grep -c "building lazy (apply)" err) > 1" &&
+	grep "building lazy (apply)" err &&
 	plans_harmless lazy.out
 '
 

@@ -62,6 +62,11 @@ test_expect_success 'a bound that is no loss is refused, by its cause' '
 
 test_expect_success 'wrong options are refused' '
 	fails 2 "unknown option .--fast." --fast x264 0.1 &&
+	fails 2 "--classic takes no value" --classic=no x264 0.1 &&
+	fails 2 "--unconfined takes no value" --unconfined=false x264 0.1 &&
+	fails 2 "--metric must be" --metric best x264 0.1 &&
+	fails 2 "bad limit .size." --limit size x264 0.1 &&
+	fails 2 "in the output.s own units" --metric absolute x264 1% &&
 	fails 2 "--out needs a value" x264 0.1 --out &&
 	fails 2 "--jobs needs a whole number" --jobs 0 x264 0.1 &&
 	fails 2 "--margin needs a factor" --margin=0.5 x264 0.1 &&
@@ -100,8 +105,7 @@ test_expect_success 'an original that fails' '
 '
 
 test_expect_success 'an output with no numbers' '
-	fails_with_log "the output has no numbers" "^done" make "echo done" &&
-	fails_with_log "needs an extract command" OUTPUT make "./program >\"\$OUTPUT\""
+	fails_with_log "the output has no numbers.*add 2>&1" "^done" make "echo done"
 '
 
 test_expect_success 'a build in which the plugin never runs' '

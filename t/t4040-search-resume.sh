@@ -51,7 +51,7 @@ test_expect_success 'killed again and again, it loses no trial and leaves no pro
 	is 1 "$("$TOOL" plan read killed.out/plan.conf | wc -l)"
 '
 
-test_expect_success 'a finished search runs nothing again, and a failed one spoils nothing' '
+test_expect_success 'a finished search runs only the original again, and a failed one spoils nothing' '
 	counted_project again harmless &&
 	search --out again/out again/app.conf 0.05 >first &&
 	cp again.runs runs.before &&
@@ -64,6 +64,7 @@ test_expect_success 'a finished search runs nothing again, and a failed one spoi
 	cp good.conf again/app.conf &&
 	search --out again/out again/app.conf 5% >second &&
 	test_cmp first second &&
+	echo "knobs " >>runs.before &&
 	test_cmp runs.before again.runs &&
 	snapshot again/out/results >results.after &&
 	test_cmp results.before results.after
@@ -102,17 +103,61 @@ test_expect_success 'a second search in the same directory is refused' '
 	grep "another search is running" err
 '
 
-test_expect_success 'an output at an absolute path is neither raced for nor taken for an input' '
-	new_project shared two-loops &&
-	shared_search () {
-		(cd shared && search --out ../shared.out --build make \
-			--run "./program 9.in | tee -a \"$SHARNESS_TRASH_DIRECTORY/all\"" 0)
+# loss_with DIRECTORY RUN: of the second loop of two-loops.c, which is its input over 100
+loss_with () {
+	(cd "$1" && search --classic --out "../$1.out" --build make --run "$2" 0 >/dev/null) &&
+	cell "$1.out/single.tsv" "$(loop_named second "$1/program.c")" qos
+}
+
+test_expect_success 'so is what a variable, a program on the PATH or an unnamed file changes' '
+	new_project hidden two-loops &&
+	mkdir bin &&
+	printf "#!/bin/sh\ncat \"%s/unnamed\"\n" "$PWD" >bin/choose &&
+	chmod +x bin/choose &&
+	PATH=$PWD/bin:$PATH &&
+	run="choose >chosen.in; ./program \"\${WHICH:-chosen}.in\"; rm chosen.in" &&
+	echo 2 >unnamed &&
+	is 0.02 "$(loss_with hidden "$run")" &&
+	is 0.04 "$(export WHICH=4 && loss_with hidden "$run")" &&
+	sed -i "s/^cat/sed s,2,3, /" bin/choose &&
+	is 0.03 "$(loss_with hidden "$run")" &&
+	references () {
+		ls hidden.out/trials/*/outputs-*.origin | wc -l
 	} &&
-	shared_search >report &&
-	grep "writes to .*/all, so trials ran one at a time" report &&
-	cp all all.before &&
-	shared_search &&
-	test_cmp all.before all
+	is 3 "$(references)" &&
+	(export OMP_NUM_THREADS=3 && loss_with hidden "$run") &&
+	is 4 "$(references)" &&
+	(export UNRELATED=1 && loss_with hidden "$run") &&
+	is 4 "$(references)"
+'
+
+test_expect_success 'an original whose output has changed behind our back is measured anew' '
+	new_project behind two-loops &&
+	echo "$PWD/scale" >behind/pointer &&
+	echo 2 >scale &&
+	is 0.02 "$(loss_with behind "./program \"\$(cat pointer)\"")" &&
+	echo 7 >scale &&
+	is 0.07 "$(loss_with behind "./program \"\$(cat pointer)\"" 2>err)" &&
+	grep "output has changed" err
+'
+
+test_expect_success 'a plan that was edited stays, and the new one gets another name' '
+	new_project edited harmless &&
+	search --classic --out edited.out edited/app.conf 0.01 &&
+	search --classic --out edited.out edited/app.conf 0.02 &&
+	is 0.02 "$("$TOOL" plan figure edited.out/plan.conf bound)" &&
+	echo "# reviewed" | tee -a edited.out/plan.conf >>edited.out/front/1.conf &&
+	{ snapshot edited.out/plan.conf && snapshot edited.out/front; } >before &&
+	for bound in 0.03 0.04
+	do
+		search --classic --out edited.out edited/app.conf $bound >report &&
+		is $bound "$("$TOOL" plan figure edited.out/plan-2.conf bound)" || return 1
+	done &&
+	{ snapshot edited.out/plan.conf && snapshot edited.out/front; } >after &&
+	test_cmp before after &&
+	grep "plan=.*/plan-2.conf" report &&
+	grep "front-2/1.conf" edited.out/front.tsv &&
+	test -f edited.out/front-2/1.conf
 '
 
 test_done

@@ -43,12 +43,15 @@ test_expect_success 'a name that stands for no loop is refused' '
 '
 
 test_expect_success 'a plan passes, also after its loop has moved, and leaves nothing behind' '
-	sed -i "1s,^,/* A new line. */\\n," "my é/program.c" &&
 	check --speedup 1.01 "my é/app.conf" plan.conf &&
 	grep "^ok 1 - $first.* finds its loop" tap &&
 	grep "^ok 2 - the loss on 1.in is 0.04, within 0.05" tap &&
 	grep "^ok 3 - the speedup is" tap &&
 	is 1..3 "$(tail -n 1 tap)" &&
+	sed -i "1s,^,/* A new line. */\\n," "my é/program.c" &&
+	check --no-timing "my é/app.conf" plan.conf &&
+	grep "^ok 1 - $first.* finds its loop" tap &&
+	grep "^ok 2 - the loss on 1.in is 0.04, within 0.05" tap &&
 	is "" "$(ls tmp)"
 '
 

@@ -78,12 +78,19 @@ test_expect_success 'a loop that a later one has made idle is dropped' '
 	is "$(loop_named outer nested/program.c)" "$(planned_loops nested.out/plan.conf)"
 '
 
-test_expect_success EXPENSIVE 'a loop whose time goes into a library is found' '
+test_expect_success 'a loop whose time goes into a library counts by its time' '
 	new_project library library &&
-	search --out library.out --exclude work.h library/app.conf 0.01 &&
-	loop=$(loop_named searches library/program.c) &&
-	holds "$(cell library.out/single.tsv "$loop" share) < 0.01" &&
-	is "$loop" "$(planned_loops library.out/plan.conf)"
+	(cd library && "$CC" -O2 -fplugin="$PLUGIN" -fplugin-arg-perforate-mode=count program.c && ./a.out) &&
+	"$TOOL" profile --format tsv --all library/perforate.out >counts &&
+	awk -F "\t" -v OFS="\t" "
+		\$1 == \"loop\" { for (i = 1; i <= NF; i++) if (\$i == \"coverage\") at = i }
+		/^program.c|\/program.c:/ { \$at = 0.9 } 1" counts >times &&
+	mkdir loops &&
+	awk -f "$ROOT/scripts/lib/select.awk" counts | cat times - |
+		(cd loops && awk -f "$ROOT/scripts/lib/candidates.awk" min_share=0.01 groups=yes) &&
+	grep "^loop=.*$(loop_named searches library/program.c)" loops/00001 &&
+	grep "^share=0.00" loops/00001 &&
+	grep "^cost=0.9000" loops/00001
 '
 
 test_expect_success EXPENSIVE,VALGRIND 'a loop that the optimiser removes is no gain, beside one that is' '

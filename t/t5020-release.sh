@@ -28,7 +28,7 @@ test_expect_success 'from a clone' '
 	git -C origin -c user.name=Tester -c user.email=tester@example.org commit -qm Import &&
 	git clone -q "file://$PWD/origin" clone &&
 	mkdir clone/build &&
-	cp "$PLUGIN" "$TOOL" clone/build &&
+	cp "$BUILD"/*.so "$TOOL" clone/build &&
 	make_in clone --old-file=all install PREFIX="$PWD/from-clone" &&
 	git -C clone status --porcelain >litter &&
 	test_must_be_empty litter &&
@@ -40,7 +40,7 @@ command -v dpkg-shlibdeps >/dev/null && test_set_prereq DPKG
 
 test_expect_success DPKG 'from the Debian package' '
 	mkdir built &&
-	cp "$PLUGIN" "$TOOL" built &&
+	cp "$BUILD"/*.so "$TOOL" built &&
 	package=$(folder=$PWD/built && cd "$ROOT" && sh scripts/maint/deb.sh "$folder" "$CC") &&
 	dpkg-deb --field "$package" Depends >depends &&
 	grep libconfig depends &&

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/array.h"
 
@@ -52,6 +53,10 @@ static bool add_if_written(struct pf_written *written, const FTSENT *entry, cons
 		if (existed)
 			return true;
 	}
+
+	/* An overlay's file hides the one that is really there. */
+	if (!old && !strcmp(prefix, "/") && !access(below, F_OK))
+		old = strdup(below);
 
 	struct pf_written_file *const files =
 		pf_array_grow(written->files, written->count, sizeof(*files));

@@ -31,7 +31,7 @@ static const struct command {
 	{"numbers", cmd_numbers, "print the numbers in an output"},
 	{"passport", cmd_passport, "check, evaluate or plan with passports"},
 	{"plan", cmd_plan, "read or write a plan file"},
-	{"pnm-pixels", cmd_pnm_pixels, "print the samples of PNM images"},
+	{"pnm-pixels", cmd_pnm_pixels, "print the samples of pictures"},
 	{"points", cmd_points, "make, pack, classify or summarise points in binary"},
 	{"predict", cmd_predict, "print the noise of a perforated loop"},
 	{"profile", cmd_profile, "merge and print the profiles in a directory"},
@@ -42,7 +42,7 @@ static const struct command {
 	{"solve", cmd_solve, "turn specifications into a plan"},
 	{"speedup", cmd_speedup, "turn pairs of times into a speedup and its interval"},
 	{"text-numbers", cmd_text_numbers, "print chosen numbers of a text"},
-	{"wav-samples", cmd_wav_samples, "print the samples of a WAV file"},
+	{"wav-samples", cmd_wav_samples, "print the samples of a sound"},
 };
 
 #define COMMAND_COUNT (sizeof(commands) / sizeof(commands[0]))

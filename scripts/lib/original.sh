@@ -34,7 +34,7 @@ study_noise () {
 	local account loss name=''
 
 	account=$(describe_judging "$1")
-	test -f "$state/judging" || printf '%s\n' "$account" >"$state/judging"
+	test "$1" != 1 || printf '%s\n' "$account" >"$state/judging"
 	if judges_quantities
 	then
 		unpack "$(printf '%s\n' "$account" | sed -n "s/^noise$tab//p" | sort -gr)" loss name
@@ -42,6 +42,37 @@ study_noise () {
 		loss=$(recall measure_noise "$1")
 	fi
 	holds "${loss:-0} <= $noise" || noise=$loss noisiest=$name
+}
+
+# repeats_reference INPUT: prints "yes" or "no".  A library may have changed since the store was
+# filled, or a file that only the input names.
+repeats_reference () {
+	local reference result outcome loss
+
+	reference=$(reference_of "$1")
+	result=$(run_program plain "$1" "$NO_LIMITS")
+	! ended_well "$result" || result=$(judge_output plain "$1" "$reference")
+	unpack "$(plain_judgement "$result")" outcome loss
+	if test "$outcome" = loss && holds "$loss <= 3 * $noise"
+	then
+		echo yes
+	else
+		echo no
+	fi
+}
+
+# study_output INPUT
+study_output () {
+	local repeats=yes
+
+	reference_of "$1" >/dev/null
+	study_noise "$1"
+	test $is_resumed = no || repeats=$(repeats_reference "$1")
+	test "$repeats" = no || return 0
+	say "the original's output$(on_input "$1") has changed, so the earlier trials do not apply"
+	outdate_input "$1"
+	reference_of "$1" >/dev/null
+	study_noise "$1"
 }
 
 remark_on_noise () {
@@ -64,8 +95,7 @@ study_original () {
 	noise=0 round_seconds=0
 	for input in $all_inputs
 	do
-		reference_of "$input" >/dev/null
-		study_noise "$input"
+		study_output "$input"
 		baseline=$(recall measure_baseline "$input" plain)
 		unpack "$baseline" _ _ seconds _
 		say "the original takes $(calculate %.3f "$seconds") s$(on_input "$input")"

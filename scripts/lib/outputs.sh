@@ -9,14 +9,15 @@
 #	remove PATH	its old contents make no difference, so each run starts without it
 #	rewrite PATH	they may; so it stays, and a trial must write it again
 #
-# PATH is below the sandbox.
+# PATH is below the sandbox, or else absolute; such a file is never removed.
 
 # written_over KIND INPUT: after a run
 written_over () {
 	local box
 
 	box=$(sandbox_of "$1")
-	"$tool" gather --list-old tree "$box/tree" "$work/builds/$1" input "$box/input" "$work/inputs/$2"
+	"$tool" gather --list-old tree "$box/tree" "$work/builds/$1" input "$box/input" "$work/inputs/$2" \
+		/ "$box/outside" "$work/builds/$1.outside"
 }
 
 # try_without_old_files INPUT STATUS FILES: prints their habits
@@ -28,7 +29,7 @@ try_without_old_files () {
 	mkdir "$kept"
 	mv "$box/tree" "$box/input" "$kept"
 	printf '%s\n' "$3" | sed "1i $2
-		s/^/remove /" >"$kept/habits"
+		/^\//d; s/^/remove /" >"$kept/habits"
 	result=$(habits_file=$kept/habits && run_program plain "$1" "$NO_LIMITS")
 	printf '%s\n' "$3" | while IFS= read -r file
 	do
@@ -74,11 +75,9 @@ normal_status () {
 
 # unwritten_file KIND INPUT: after a run, one that is left over from an earlier, if any is
 unwritten_file () {
-	local file
-
 	grep -qs '^rewrite ' "$state/habits.$2" || return 0
 	written_over "$1" "$2" | sed 's/^/rewrite /' | grep -vxF -f - "$state/habits.$2" |
-		sed -n 's,^rewrite [a-z]*/,,p' | sed 1q
+		sed -n '/^rewrite /!d; s,^rewrite \([a-z][a-z]*/\)\?,,p' | sed 1q
 }
 
 # gather_outputs KIND INPUT [--hurried]: after a run and any extractor, fills scratch/outputs or

@@ -11,6 +11,8 @@
 # by starting again, since each decision follows from the same records; and whoever
 # makes a record, on whatever node, spares the search that work.
 
+is_resumed=no
+
 # drop_doubtful_builds PROGRAM.  Builds hold their own absolute path, and a machine
 # that went down may not have written them whole.
 drop_doubtful_builds () {
@@ -46,6 +48,7 @@ key_store () {
 	program=$(digest_program)
 	if test -d "$out/trials/$program"
 	then
+		is_resumed=yes
 		say "resuming from the trials in $out"
 	elif test -d "$out/trials"
 	then
@@ -64,7 +67,7 @@ digest_method () {
 }
 
 key_inputs () {
-	local method input contents
+	local method input contents key
 
 	method=$(digest_method)
 	for input in $all_inputs
@@ -75,8 +78,20 @@ key_inputs () {
 		else
 			contents=$(digest_tree "$work/inputs/$input")
 		fi
-		digest "$method" "$contents" >"$work/inputs/$input.key"
+		key=$(digest "$method" "$contents")
+		while test -f "$trials/outdated-$key"
+		do
+			key=$(digest "$key")
+		done
+		echo "$key" >"$work/inputs/$input.key"
 	done
+}
+
+# outdate_input INPUT: something that no key covers has changed what the program does with it
+outdate_input () {
+	replace_file "$trials/outdated-$(cat "$work/inputs/$1.key")" "$(date)"
+	rm "$state/habits.$1"
+	key_inputs
 }
 
 present_origin () {

@@ -22,9 +22,14 @@ UNDECIDED_ROUNDS=40
 UNDECIDED_SECONDS=40
 ROUNDS_PER_LOOK=5
 
+# is_parallel_or_waits BASELINE.  Sleep is sampled ten times a second, and one sample may have
+# met a page fault.
+is_parallel_or_waits () {
+	echo "$1" | awk '{ exit !($4 > 1.1 * $3 || $8 - 0.1 > 0.2 * $3) }'
+}
+
 # Other work on the machine disturbs processor time less, so that chooses among
 # loops.  But it says little of a program that is parallel, or that waits.
-# Sleep is sampled ten times a second, and one sample may have met a page fault.
 choose_clock () {
 	local input baseline
 
@@ -32,7 +37,7 @@ choose_clock () {
 	for input in $training_inputs
 	do
 		baseline=$(baseline_here "$input" plain)
-		echo "$baseline" | awk '{ exit $4 > 1.1 * $3 || $8 - 0.1 > 0.2 * $3 }' || clock=wall
+		! is_parallel_or_waits "$baseline" || clock=wall
 	done
 }
 

@@ -36,7 +36,7 @@ stage_manual () {
 		mkdir -p "$folder"
 		sed "s/@VERSION@/$(cat VERSION)/" "$page" >"$folder/${page##*/}"
 	done
-	stage_files "$documents" README.md COPYING
+	stage_files "$documents" README.md CHANGELOG.md COPYING
 	stage_files "$documents/doc" doc/*.md doc/*.svg
 	cp libperf/runtime/LICENSE "$stage$documents/LICENSE.runtime"
 	# Not among the documents, which slim systems leave out.
