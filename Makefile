@@ -38,12 +38,13 @@ after-setup: setup
 else
 
 .PHONY: all demo test test-long fuzz fuzz-cal test-kills test-packages test-compilers bench clean help
-all: $(BUILD)/perforate.so $(BUILD)/perforate-tool
+all: $(BUILD)/perforate.so $(BUILD)/perforate-tool $(BUILD)/test-reaper
 
 include libperf/libperf.mk
 include plugin/plugin.mk
 include scripts/maint/install.mk
 include scripts/maint/lint.mk
+include t/reaper.mk
 
 WITH_BUILD = PERFORATE_BUILD="$$(cd $(BUILD) && pwd)"
 
@@ -56,8 +57,10 @@ TESTS = $(sort $(foreach name,$(T),$(or $(wildcard t/$(basename $(notdir $(name)
 	$(error no test is called $(name)))))
 PROVE_FLAGS = -j2
 
+# Under a reaper of its own, prove ends with make, however that ends.
 test: all
-	$(WITH_BUILD) prove $(PROVE_FLAGS) --exec sh $(TESTS) :: --chain-lint $(TEST_FLAGS)
+	exec env $(WITH_BUILD) $(BUILD)/test-reaper prove 0 \
+		prove $(PROVE_FLAGS) --exec sh $(TESTS) :: --chain-lint $(TEST_FLAGS)
 
 # The long checks, which "make test" only samples or leaves out.
 FUZZ_SEED = 1
@@ -69,6 +72,7 @@ KILLS = 50
 COMPILERS = gcc-11 aarch64-linux-gnu-gcc
 
 test-long: TEST_FLAGS = --long-tests
+test-long: export PERFORATE_TEST_SECONDS ?= 7200
 test-long: test
 
 fuzz: all

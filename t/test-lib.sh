@@ -3,6 +3,20 @@
 
 ROOT=$(cd "$(dirname "$0")/.." && pwd)
 BUILD=${PERFORATE_BUILD:-$ROOT/build}
+
+# The script starts again under the reaper, which gives it a time limit and a $TMPDIR, and
+# leaves none of its processes, however it ends.  A script that this one runs gets its own.
+if test "${PERFORATE_TEST_REAPED-}" != "$0"
+then
+	case $- in
+	*x*) set -- -x "$0" "$@" ;;
+	*) set -- "$0" "$@" ;;
+	esac
+	exec "$BUILD/test-reaper" "${0##*/}" "${PERFORATE_TEST_SECONDS:-1800}" \
+		env PERFORATE_TEST_REAPED="$0" sh "$@"
+fi
+unset PERFORATE_TEST_REAPED
+
 PLUGIN=$BUILD/perforate.so
 TOOL=$BUILD/perforate-tool
 FIXTURES=$ROOT/t/fixtures
