@@ -47,10 +47,10 @@ has_counts () {
 	done
 }
 
-# run_counts COMMAND [MARK ENTRIES ITERATIONS]...: a hang is a failure, and so is a warning.
+# run_counts COMMAND [MARK ENTRIES ITERATIONS]...: a warning is a failure.
 run_counts () {
 	# shellcheck disable=SC2086 # a program and its arguments
-	profile timeout 60 ./$1 2>err &&
+	profile ./$1 2>err &&
 	test_cmp /dev/null err &&
 	shift &&
 	has_counts "$@"
@@ -62,6 +62,18 @@ test_counts () {
 	shift 2
 	expected=$*
 	test_expect_success "exact counts: $title" 'in_each_build run_counts "$command" $expected'
+}
+
+# life_ticks: of the last profile's process, by the probes' own counter.
+life_ticks () {
+	awk -F '\t' '$1 == "process" { print $3 }' profile.d/*.profile
+}
+
+# loop_ticks FILE:LINE: that loop's cost by the same counter, before a report has scaled it.
+loop_ticks () {
+	awk -F '\t' -v loop="$1" '
+		$1 == "loop" { sub(/.*\//, "", $5) }
+		$1 == "loop" && $5 ":" $6 == loop { print $4 }' profile.d/*.profile
 }
 
 # has_files COUNT EXTENSION: in the last profile.

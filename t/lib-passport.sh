@@ -9,7 +9,12 @@ export PERFORATE_BUILD
 CAL=$FIXTURES/cal
 
 passport () {
-	"$ROOT/scripts/passport.sh" "$@"
+	PERFORATE_TEST_CLOCK=$CAL/clock.sh "$ROOT/scripts/passport.sh" "$@"
+}
+
+# For a test that asks nothing of the times but that they are there.
+passport_by_real_clock () {
+	env -u PERFORATE_TEST_CLOCK "$ROOT/scripts/passport.sh" "$@"
 }
 
 # ends_with STATUS PATTERN ARGUMENT...

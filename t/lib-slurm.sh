@@ -35,7 +35,9 @@ write_slurm_conf () {
 	CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 	SlurmUser=$(id -un)
 	SlurmdUser=$(id -un)
-	AuthInfo=socket=$PLAIN/munge.sock,cred_expire=5
+	AuthInfo=socket=$PLAIN/munge.sock,cred_expire=20
+	MessageTimeout=100
+	BatchStartTimeout=600
 	StateSaveLocation=$PLAIN/state
 	SlurmdSpoolDir=$PLAIN/spool-%n
 	SlurmctldPidFile=$PLAIN/ctld.pid

@@ -44,6 +44,7 @@ hints_match () {
 # No loop is called parallel that SOURCE says is not.
 hints_are_safe () {
 	expected "$1" >expect &&
+	test -s expect &&
 	awk -F '\t' '
 		NR == FNR { kind[$1] = $2; next }
 		kind[$1] == "independent" || $2 == kind[$1] { next }
@@ -118,7 +119,9 @@ estimates 'a loop that never ran changes nothing' 1.0000 10 0 0 0 8 0.5
 
 test_expect_success 'the cost of a region is measured with libgomp, or else assumed' '
 	./estimate 1 >out &&
-	awk "{ exit !(\$1 == \"measured\" && \$2 > 0 && \$2 < 0.01) }" out &&
+	grep "^measured [0-9]" out &&
+	"$CC" -shared -fPIC -o libgomp.so.1 "$LOOPS/stepped-gomp.c" &&
+	prints "measured 5e-06" env LD_LIBRARY_PATH=. LD_PRELOAD=libgomp.so.1 ./estimate 2 &&
 	echo "int nothing;" | "$CC" -shared -x c -o libgomp.so.1 - &&
 	prints "assumed 2e-06" env LD_LIBRARY_PATH=. ./estimate 2
 '
@@ -129,6 +132,7 @@ test_expect_success 'the example kernels give the same results with OpenMP' '
 	for kernel in map sum short three
 	do
 		./serial $kernel 1 >expect &&
+		test -s expect &&
 		OMP_NUM_THREADS=2 OMP_WAIT_POLICY=passive ./openmp $kernel 1 >actual &&
 		test_cmp expect actual || return 1
 	done

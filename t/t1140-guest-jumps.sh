@@ -44,13 +44,17 @@ test_expect_success 'exact counts: a handler runs the loop that it interrupts' '
 	in_each_build counts_interruptions
 '
 
-# Coverage is capped at 1, so this looks at the seconds.  Counted at each level, they would be
-# five times the run's; the margin is for sampling.
-test_expect_success 'the time of a recursive loop counts once' '
+# Counted at each level, it would be five times the run's.
+test_expect_success 'the cost of a recursive loop counts once' '
 	profile profile-O2/jumps recursion &&
-	figures "$(marked RECURSIVE)" seconds coverage >figures &&
-	awk -v run="$(sed -n "s/^# seconds: //p" table)" \
-		"{ once = \$1 > 0 && \$1 <= 1.5 * run && \$2 <= 1 } END { exit !once }" figures
+	ticks=$(loop_ticks "$(marked RECURSIVE)") &&
+	test "$ticks" -gt 0 &&
+	test "$ticks" -le "$(life_ticks)" &&
+	profile count-O2/jumps recursion &&
+	statements=$(figures "$(marked RECURSIVE)" statements) &&
+	all=$(sed -n "s/^# statements: //p" table) &&
+	test "$statements" -gt $((all * 9 / 10)) &&
+	test "$statements" -le "$all"
 '
 
 for command in 'jumps long_jump' 'jumps signal_jump' 'exceptions through_nest'

@@ -6,8 +6,8 @@ test_description='each kind of probe counts exactly, and leaves its function int
 
 # shellcheck source=test-lib.sh
 . "$(dirname "$0")/test-lib.sh"
-# shellcheck source=lib-plugin.sh
-. "$ROOT/t/lib-plugin.sh"
+# shellcheck source=lib-guest.sh
+. "$ROOT/t/lib-guest.sh"
 
 # counts_nests SEED FLAG...: the profile agrees with the program's own counts.
 counts_nests () {
@@ -28,9 +28,17 @@ test_expect_success 'random nests with every way out are counted exactly' '
 	counts_nests 4 -O2 +mode=count && ! grep estimated table
 '
 
+# However busy the machine, a process lives longer than it sleeps, and less long than its runner.
 test_expect_success 'so they are by the monotonic clock, whose ticks are nanoseconds' '
 	(export PERFORATE_CLOCK=monotonic && counts_nests 5 -O2) &&
-	awk -F "\t" "\$1 == \"process\" { exit !(\$3 > 0.9 * \$4 && \$3 < 1.1 * \$4) }" profile.d/*
+	cat >nap.c <<-\EOF &&
+	#include <unistd.h>
+	int main(void) { for (int i = 0; i < 2; i++) usleep(100000); }
+	EOF
+	with_plugin "$CC" -O2 -o nap nap.c &&
+	profile env PERFORATE_CLOCK=monotonic "$TOOL" run ./nap &&
+	test "$(life_ticks)" -ge 200000000 &&
+	test "$(life_ticks)" -le "$(awk "{ printf \"%.0f\", 1e9 * \$3 }" out)"
 '
 
 test "$(uname -m)" != x86_64 || test_set_prereq X86
@@ -76,14 +84,27 @@ test_expect_success 'loops that a library runs before the program has started ar
 	prints "3 12" figures "$(knob late.c WORK)" entries iterations
 '
 
-# Each sleeps, so that it has a least time on any machine.
+# Each has a least time on any machine.  The program prints the ticks in a millisecond, from
+# readings in such an order that a delay between them can only lower the figure.
 test_expect_success 'a long entry after many short ones keeps its time, however it ends' '
 	cat >rare.c <<-\EOF &&
 	#include <poll.h>
 	#include <pthread.h>
+	#include <stdio.h>
 	#include <stdlib.h>
-	#include <unistd.h>
+	#include "runtime/host.h"
 	static volatile int sum;
+	static uint64_t ticks(void)
+	{
+		return has_steady_counter() ? read_counter() : read_nanoseconds(CLOCK_MONOTONIC);
+	}
+	static void print_tick_rate(void)
+	{
+		const uint64_t start = read_nanoseconds(CLOCK_MONOTONIC), first = ticks();
+		usleep(20000);
+		const uint64_t last = ticks(), end = read_nanoseconds(CLOCK_MONOTONIC);
+		printf("%lu\n", (last - first) * 1000000 / (end - start));
+	}
 	static void in_library(int milliseconds)
 	{
 		for (int i = 0; i < 2; i++) // LIBRARY
@@ -105,6 +126,7 @@ test_expect_success 'a long entry after many short ones keeps its time, however 
 	int main(void)
 	{
 		pthread_t thread;
+		print_tick_rate();
 		for (int i = 0; i < 100000; i++)
 			in_library(0), until_exit(2);
 		in_library(50);
@@ -113,14 +135,13 @@ test_expect_success 'a long entry after many short ones keeps its time, however 
 		until_exit(40000000);
 	}
 	EOF
-	with_plugin "$CC" -O2 -pthread -o rare rare.c &&
+	with_plugin "$CC" -O2 -pthread -I"$ROOT/libperf" -o rare rare.c &&
 	profile ./rare &&
-	"$TOOL" profile --clock wall --format tsv profile.d >table &&
-	for least in LIBRARY:0.09 THREAD:0.09 EXIT:0.005
+	read -r rate <out &&
+	test "$rate" -gt 0 &&
+	for least in LIBRARY:90 THREAD:90 EXIT:5
 	do
-		figures "$(knob rare.c "${least%:*}")" seconds >seconds &&
-		awk -v least="${least#*:}" "{ found = \$1 >= least + 0 } END { exit !found }" seconds ||
-		return
+		test "$(loop_ticks "$(knob rare.c "${least%:*}")")" -ge $((${least#*:} * rate)) || return
 	done
 '
 

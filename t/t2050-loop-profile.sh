@@ -39,7 +39,7 @@ test_expect_success '--count gives the same report every time, for the cores of 
 
 test_expect_success 'the source view of an application reads the private copy' '
 	application listed "$build" "./pricer book" &&
-	loops --format source listed/app.conf >out 2>err &&
+	loops --count --format source listed/app.conf >out 2>err &&
 	grep "% .* 12000  *24.0 .* 49 |  *for (int fixing" out &&
 	! grep warning err
 '

@@ -40,14 +40,20 @@ test_expect_success 'a command that cannot start is our failure, not its ending'
 	test ! -s out
 '
 
+# On a busy machine the runner may get no turn to look during a nap, so there may be several.
 test_expect_success 'sleep counts on the wall clock only' '
-	is "exit 0" "$(ending --limits "0 0.3 0 0 0" sleep 0.5)" &&
-	read -r _ _ wall cpu _ _ _ asleep <result &&
-	holds "$wall >= 0.5 && $cpu < 0.3 && $asleep > 0"
+	for nap in 0.5 2 8 32 128
+	do
+		is "exit 0" "$(ending --limits "0 0.3 0 0 0" sleep $nap)" &&
+		read -r _ _ wall cpu _ _ _ asleep _ <result &&
+		holds "$wall >= $nap && $cpu < 0.3" || return
+		! holds "$asleep > 0" || break
+	done &&
+	holds "$asleep > 0"
 '
 
 test_expect_success 'a sleeper is stopped by the wall clock' '
-	is "time 0" "$(ending --limits "0.2 0 0 0 0" sleep 100)"
+	is "time 0" "$(ending --limits "0.2 0 0 0 0" sleep infinity)"
 '
 
 test_expect_success 'a spinning child is stopped by processor time' '
@@ -56,16 +62,16 @@ test_expect_success 'a spinning child is stopped by processor time' '
 '
 
 test_expect_success 'a glutton is stopped' '
-	is "memory 0" "$(ending --limits "60 0 30000000 0 0" awk "BEGIN { for (;;) a[i++] = i }")"
+	is "memory 0" "$(ending --limits "0 60 30000000 0 0" awk "BEGIN { for (;;) a[i++] = i }")"
 '
 
 test_expect_success 'one endless file is cut at the limit' '
-	is "output 0" "$(ending --limits "60 0 0 100000 0" --stdout box/out yes)" &&
+	is "output 0" "$(ending --limits "0 60 0 100000 0" --stdout box/out yes)" &&
 	is 100000 "$(wc -c <box/out)"
 '
 
 test_expect_success 'endless empty files are stopped' '
-	is "output 0" "$(ending --limits "60 0 0 100000 0" \
+	is "output 0" "$(ending --limits "0 60 0 100000 0" \
 		sh -c "while :; do : >\$((i += 1)); done")"
 '
 
@@ -76,13 +82,13 @@ test_expect_success 'what the sandbox held before is not output' '
 '
 
 test_expect_success 'too many processes are stopped' '
-	is "processes 0" "$(ending --limits "60 0 0 0 10" \
-		sh -c "for i in \$(seq 20); do sleep 100 & done; wait")" &&
+	is "processes 0" "$(ending --limits "0 60 0 0 10" \
+		sh -c "for i in \$(seq 20); do sleep infinity & done; wait")" &&
 	none_working_in box
 '
 
 test_expect_success 'a daemon does not outlive its run' '
-	is "exit 0" "$(ending sh -c "setsid sh -c \": >up; exec sleep 100\" &
+	is "exit 0" "$(ending sh -c "setsid sh -c \": >up; exec sleep infinity\" &
 		until test -e up; do sleep 0.01; done")" &&
 	none_working_in box
 '
@@ -93,7 +99,7 @@ test_expect_success 'a signal to its own process group does not reach ours' '
 
 test_expect_success 'a SIGKILL to the whole group of the runner leaves nothing' '
 	mkdir group &&
-	{ setsid "$TOOL" run --directory group sh -c "setsid sleep 100 & : >up; wait" & } &&
+	{ setsid "$TOOL" run --directory group sh -c "setsid sleep infinity & : >up; wait" & } &&
 	eventually test -e group/up &&
 	! none_working_in group &&
 	kill -KILL -$! &&
@@ -102,9 +108,9 @@ test_expect_success 'a SIGKILL to the whole group of the runner leaves nothing' 
 
 test_expect_success 'a run is abandoned, with no result, when its owner dies' '
 	mkdir owned &&
-	{ sleep 100 & } &&
+	{ sleep infinity & } &&
 	test_expect_code 1 "$TOOL" run --owner $! --directory owned \
-		sh -c "kill -KILL $!; sleep 100" >out 2>err &&
+		sh -c "kill -KILL $!; sleep infinity" >out 2>err &&
 	grep abandoned err &&
 	test ! -s out &&
 	none_working_in owned

@@ -61,7 +61,10 @@ test_expect_success 'set up' '
 	write_plan 1.conf work.c:5,modulo,1/4 &&
 	write_plan 2.conf work.c:4,modulo,1/2 work.c:5,modulo,1/4 &&
 	write_plan 3.conf work.c:4,truncate-end,3/4 work.c:5,modulo,1/2 &&
-	three_levels gcc -O2 -o program "$FIXTURES/levels.c" work.c
+	three_levels gcc -O2 -o program "$FIXTURES/levels.c" work.c &&
+	three_levels gcc -O2 -c work.c &&
+	gcc -O2 -I"$ROOT/libperf" -o stepped "$FIXTURES/stepped-controller.c" \
+		"$CPATH/knob.c" "$CPATH/writer.c" "$FIXTURES/levels.c" work.o
 '
 
 test_expect_success 'the program starts exact, and chooses levels' '
@@ -86,17 +89,24 @@ test_expect_success 'PERFORATE_LEVEL chooses the first level' '
 	done
 '
 
+# Each beat sleeps, so this rate is out of reach on any machine.
+test_expect_success 'the controller reads the real clock' '
+	prints "3/3=8 end" ./program rate=1e6 beat show
+'
+
+# By the stepped clock there are just 50 beats a second.
 test_expect_success 'the controller rises for a rate out of reach, and falls for an easy one' '
-	prints "3/3=8 0/3=64 end" ./program rate=1e6 beat show rate=0.01 beat show
+	prints "3/3=8 0/3=64 end" ./stepped rate=1e6 beat show rate=0.01 beat show &&
+	prints "3/3=8 end" ./stepped rate=55 beat show &&
+	prints "0/3=64 end" ./stepped level=3 rate=49 beat show
 '
 
 test_expect_success 'choosing a level, or a rate of 0, stops the controller' '
-	prints "1/3=48 1/3=48 end" ./program rate=1e6 level=1 beat show rate=1e6 rate=0 beat show
+	prints "1/3=48 1/3=48 end" ./stepped rate=1e6 level=1 beat show rate=1e6 rate=0 beat show
 '
 
 test_expect_success 'time that the program says it waited is time to spare' '
-	prints "3/3=8 end" ./program rate=55 beat show &&
-	prints "0/3=64 end" ./program level=1 rate=55 rest show
+	prints "0/3=64 end" ./stepped level=1 rate=55 rest show
 '
 
 test_expect_success 'a sample runs whole, and a bad one bars its level for a while' '
@@ -154,7 +164,7 @@ test_expect_success 'a thread that never calls anything sees the level change' '
 	EOF
 	write_plan spin.conf spin.c:8 &&
 	with_plugin gcc -O2 -pthread -o spin spin.c +level=spin.conf &&
-	timeout 60 ./spin
+	./spin
 '
 
 test_expect_success 'a nest has one copy for each level, however deep it is' '

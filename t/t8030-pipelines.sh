@@ -70,6 +70,7 @@ test_expect_success 'measure writes a box with the plans of its search, and a un
 	passport eval --details job.cal perforate-passports/*.cal >out &&
 	grep "^//   (Offer,Level1_....,{.*(Perforate,\"$WORK:2@share_done\",.*(Shape," out &&
 	grep -xF "//   (Fitted,27,9,36)" out &&
+	grep -xF "(Predicted,Latency,540)" out &&
 	grep -xF "//   (Size,0,27)" out &&
 	grep -xF "//   (Trips,\"$WORK:2@share_done\",200000)" out &&
 	grep "^//   (LoopTime,\"$WORK:2@share_done\",[1-9]" out &&
@@ -77,8 +78,9 @@ test_expect_success 'measure writes a box with the plans of its search, and a un
 '
 
 test_expect_success 'sizes may be stated, and a prediction beyond them has a warning' '
-	passport measure --rounds 1 --out stated --name Stated --threaded $(seq 4 | sed "s,.*,--input=second/&.txt=&00,") \
-		second/second.conf &&
+	passport_by_real_clock measure --rounds 1 --out stated --name Stated --threaded \
+		$(seq 4 | sed "s,.*,--input=second/&.txt=&00,") second/second.conf &&
+	prints 4 grep -c "^//= time	Exact	[1-4]00	[0-9.]*[1-9]" stated/Stated.cal &&
 	echo "resource Eight : hwprops.(h) = {(Node,big),(DataParallelism,8)} subset \$h;
 		resource One : hwprops.(h) = (Node,small) in \$h;
 		synthesis J : observation.(m) = (Input,a,1,{(Size,0,?n)}) in \$m; net N = Stated;" >stated.cal &&
@@ -92,12 +94,18 @@ test_expect_success 'sizes may be stated, and a prediction beyond them has a war
 	refused "a size for every --input, or for none" measure --input second/1.txt=5 --input second/2.txt second/second.conf
 '
 
+# rounds_after FACTOR: how many there are, if the first takes so many times as long as the others
+rounds_after () {
+	(export FIRST_ROUND="$1" && passport measure --out scattered uneven/uneven.conf >written 2>err) &&
+	grep -c "^timing uneven, round " err
+}
+
+# After N rounds the error is (FACTOR - 1) / (FACTOR - 1 + N), and 3% is sought.
 test_expect_success 'times that scatter get more rounds' '
 	new_stage uneven 1 &&
-	sed -i "s,^run = \",&mkdir \\\\\"$PWD/once\\\\\" \&\& sleep 0.2; ," uneven/uneven.conf &&
-	passport measure --out scattered uneven/uneven.conf 2>err &&
-	grep "timing uneven, round 6" err &&
-	! grep "timing uneven, round 31" err &&
+	prints 5 rounds_after 1 &&
+	prints 9 rounds_after 1.25 &&
+	prints 30 rounds_after 10 &&
 	refused "rounds needs a whole number" measure --rounds 0 uneven/uneven.conf
 '
 
@@ -191,13 +199,13 @@ test_expect_success SLURM 'each node of Slurm gets a passport, and stages run on
 	test_when_finished stop_slurm &&
 	make_plain_folder &&
 	start_slurm &&
-	passport measure --rounds 3 --slurm --out cluster second/second.conf &&
+	passport_by_real_clock measure --rounds 3 --slurm --out cluster second/second.conf &&
 	grep "(Node,\"n1\").*(DataParallelism,2),(Speed,[0-9.]*)" cluster/node-n1.cal &&
-	sed -i "s|^run = .*|run = \"./stage \\\\\"\$INPUT\\\\\" \&\& echo \$SLURMD_NODENAME >>\\\\\"\$APP_DIR/../nodes\\\\\"\";|" \
-		"my first/first.conf" second/second.conf &&
+	before_run "my first/first.conf" "if test \"\$SLURMD_NODENAME\" != n2; then exit 9; fi" &&
+	before_run second/second.conf "if test \"\$SLURMD_NODENAME\" != n1; then exit 9; fi" &&
 	passport run --slurm --out cluster --bound 0 --place First=Node_n2 --place Second=Node_n1 \
 		job.cal boxes.cal cluster/node-*.cal &&
-	prints "n2 n1" paste -s -d " " nodes &&
+	has_lines 3 cluster/Chain/run-outputs/1 &&
 	ends_with 1 "First could not be run on Node_n1" run --srun --partition=none --out cluster --bound 0 \
 		job.cal boxes.cal cluster/node-*.cal &&
 	prints 3 grep -c "(SchedulerFault," cluster/observations.cal

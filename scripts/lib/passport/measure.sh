@@ -90,6 +90,11 @@ list_offers () {
 	done <"$state/plans"
 }
 
+# milliseconds_of RESULT VARIANT SIZE ROUND: a test's clock goes by the last three
+milliseconds_of () {
+	echo "$1" | awk '{ print 1000 * $3 }'
+}
+
 # time_variant VARIANT INPUT ROUND: prints its figures, or that it failed
 time_variant () {
 	local kind=plain result size judgement
@@ -104,7 +109,7 @@ time_variant () {
 	size=$(size_of "$2")
 	if ended_well "$result"
 	then
-		printf 'run\t%s\t%s\t%s\t%s\n' "$1" "$2" "$size" "$(echo "$result" | awk '{ print 1000 * $3 }')"
+		printf 'run\t%s\t%s\t%s\t%s\n' "$1" "$2" "$size" "$(milliseconds_of "$result" "$1" "$size" "$3")"
 		test "$3" = 1 || return 0
 		printf 'output\t%s\t%s\t%s\n' "$1" "$size" "$(bytes_of "$(output_in "$(sandbox_of "$kind")/scratch")")"
 		test "$1" != Exact || return 0
@@ -293,6 +298,8 @@ measure_nodes () {
 measure_application () {
 	local application status
 
+	# shellcheck source=/dev/null
+	test -z "${PERFORATE_TEST_CLOCK-}" || . "$PERFORATE_TEST_CLOCK"
 	test $# = 1 || refuse "measure needs just one APP; try --help"
 	test "$slurm" = no || command -v sinfo >/dev/null || refuse "Slurm's sinfo is not on the PATH"
 	load_application "$1"

@@ -29,11 +29,22 @@ void *work(void *unused)
 
 #ifndef MODULE
 
+/* Both threads hold their memory at once in every round, however they are scheduled. */
+static void *work_and_meet(void *barrier)
+{
+	work(NULL);
+	pthread_barrier_wait(barrier);
+	return NULL;
+}
+
 static int use_threads(void)
 {
+	pthread_barrier_t barrier;
 	pthread_t one, other;
 
-	return pthread_create(&one, NULL, work, NULL) || pthread_create(&other, NULL, work, NULL) ||
+	return pthread_barrier_init(&barrier, NULL, 2) ||
+	       pthread_create(&one, NULL, work_and_meet, &barrier) ||
+	       pthread_create(&other, NULL, work_and_meet, &barrier) ||
 	       pthread_join(one, NULL) || pthread_join(other, NULL);
 }
 
