@@ -44,8 +44,8 @@ static int use_threads(void)
 
 	return pthread_barrier_init(&barrier, NULL, 2) ||
 	       pthread_create(&one, NULL, work_and_meet, &barrier) ||
-	       pthread_create(&other, NULL, work_and_meet, &barrier) ||
-	       pthread_join(one, NULL) || pthread_join(other, NULL);
+	       pthread_create(&other, NULL, work_and_meet, &barrier) || pthread_join(one, NULL) ||
+	       pthread_join(other, NULL);
 }
 
 static int use_module(void)
