@@ -25,6 +25,7 @@
 #include "cgraph.h"
 #include "context.h"
 #include "diagnostic.h"
+#include "file-prefix-map.h"
 #include "fold-const.h"
 #include "gimple-iterator.h"
 #include "gimple-predict.h"
@@ -32,6 +33,7 @@
 #include "gimplify-me.h"
 #include "gimplify.h"
 #include "langhooks.h"
+#include "opts.h"
 #include "stor-layout.h"
 #include "toplev.h"
 #include "tree-cfg.h"
@@ -69,6 +71,12 @@ static inline bool ends_lifetime([[maybe_unused]] const gimple *statement)
 #endif
 }
 
+#if GCCPLUGIN_VERSION_MAJOR >= 13
+const opt_code ARRAY_BOUNDS_WARNING = OPT_Warray_bounds_;
+#else
+const opt_code ARRAY_BOUNDS_WARNING = OPT_Warray_bounds;
+#endif
+
 /* Sets whether -Werror is in force, and returns whether it was. */
 static inline bool exchange_warnings_are_errors(bool wanted)
 {
@@ -82,6 +90,15 @@ static inline bool exchange_warnings_are_errors(bool wanted)
 	global_dc->warning_as_error_requested = wanted;
 #endif
 	return before;
+}
+
+static inline location_t macro_use_location(const line_map_macro *map)
+{
+#if GCCPLUGIN_VERSION_MAJOR >= 14
+	return map->get_expansion_point_location();
+#else
+	return MACRO_MAP_EXPANSION_POINT_LOCATION(map);
+#endif
 }
 
 /* The runtime is assembly for the 64-bit ABI of the target. */

@@ -10,6 +10,7 @@
 #include "request.h"
 #include "rewrite.h"
 #include "runtime.h"
+#include "warnings.h"
 
 namespace
 {
@@ -323,22 +324,6 @@ static bool instrument_function(cgraph_node *node)
 	return has_loops || counts;
 }
 
-/* These warnings judge the code after optimisation, which is no longer the code that the user
- * wrote. */
-static void silence_flow_warnings()
-{
-	warn_maybe_uninitialized = 0;
-	warn_array_bounds = 0;
-	warn_stringop_overflow = 0;
-	warn_stringop_overread = 0;
-	warn_aggressive_loop_optimizations = 0;
-	warn_null_dereference = 0;
-	warn_strict_overflow = 0;
-	warn_clobbered = 0;
-	warn_inline = 0;
-	exchange_warnings_are_errors(false);
-}
-
 void instrument_unit()
 {
 	std::vector<cgraph_node *> functions;
@@ -388,6 +373,6 @@ void instrument_unit()
 	}
 	if (reports)
 		finish_unit_table();
-	if (changed)
-		silence_flow_warnings();
+	if (changed && !follows_requests())
+		silence_unit();
 }

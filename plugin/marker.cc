@@ -5,7 +5,7 @@
  */
 #include "openmp.h"
 #include "options.h"
-#include "site.h"
+#include "request.h"
 
 namespace
 {
@@ -15,10 +15,12 @@ struct candidate {
 	location_t jump; /* of the last jump back; UNKNOWN_LOCATION if there is none */
 	bool jumped_to;
 	found_loop loop;
+	size_t first, end; /* its statements, among those of the function */
 };
 
 struct search {
 	std::vector<candidate> candidates; /* in the order of the text */
+	std::vector<const gimple *> statements;
 	std::map<tree, size_t> by_label;
 	std::map<gimple *, int> site_of;
 };
@@ -60,18 +62,41 @@ static void note_jump(search &found, const gimple *jump, tree label)
 	if (known == found.by_label.end())
 		return;
 	found.candidates[known->second].jumped_to = true;
+	found.candidates[known->second].end = found.statements.size();
 	if (gimple_has_location(jump))
 		found.candidates[known->second].jump = get_pure_location(gimple_location(jump));
+}
+
+static tree count_statement(gimple_stmt_iterator *at, bool *, walk_stmt_info *walk)
+{
+	*static_cast<size_t *>(walk->info) += !is_gimple_debug(gsi_stmt(*at));
+	return NULL_TREE;
+}
+
+/* STATEMENT and all that it holds. */
+static size_t count_within(gimple *statement)
+{
+	gimple_stmt_iterator at = gsi_start(statement);
+	walk_stmt_info walk = {};
+	size_t count = 0;
+
+	walk.info = &count;
+	walk_gimple_stmt(&at, count_statement, NULL, &walk);
+	return count;
 }
 
 static tree find_candidates(gimple_stmt_iterator *at, bool *, walk_stmt_info *walk)
 {
 	search &found = *static_cast<search *>(walk->info);
 	gimple *statement = gsi_stmt(*at);
+	const size_t index = found.statements.size();
 
+	if (is_gimple_debug(statement))
+		return NULL_TREE;
+	found.statements.push_back(statement);
 	if (const glabel *label = dyn_cast<glabel *>(statement)) {
 		found.by_label[gimple_label_label(label)] = found.candidates.size();
-		found.candidates.push_back({statement, UNKNOWN_LOCATION, false, {}});
+		found.candidates.push_back({statement, UNKNOWN_LOCATION, false, {}, index, index});
 	} else if (const gcond *test = dyn_cast<gcond *>(statement)) {
 		note_jump(found, test, gimple_cond_true_label(test));
 		note_jump(found, test, gimple_cond_false_label(test));
@@ -82,9 +107,10 @@ static tree find_candidates(gimple_stmt_iterator *at, bool *, walk_stmt_info *wa
 		note_jump(found, statement, gimple_goto_dest(statement));
 	} else if (is_openmp_loop(statement)) {
 		const found_loop loop = {get_pure_location(gimple_location(statement)),
-					 NEAR_DIRECTIVE};
+					 NEAR_DIRECTIVE, 0};
 
-		found.candidates.push_back({statement, UNKNOWN_LOCATION, true, loop});
+		found.candidates.push_back({statement, UNKNOWN_LOCATION, true, loop, index,
+					    index + count_within(statement)});
 	}
 	return NULL_TREE;
 }
@@ -96,8 +122,8 @@ static found_loop locate_by_label(const candidate &one)
 	const location_t location = get_pure_location(DECL_SOURCE_LOCATION(label));
 
 	if (lang_GNU_Fortran() && location == UNKNOWN_LOCATION)
-		return {one.jump, AT_LABEL};
-	return {location, DECL_ARTIFICIAL(label) && !lang_GNU_Fortran() ? AT_KEYWORD : AT_LABEL};
+		return {one.jump, AT_LABEL, 0};
+	return {location, DECL_ARTIFICIAL(label) && !lang_GNU_Fortran() ? AT_KEYWORD : AT_LABEL, 0};
 }
 
 static bool comes_before(location_t first, location_t second)
@@ -142,7 +168,7 @@ static void locate_endless_loops(std::vector<candidate> &candidates)
 	for (candidate &one : candidates)
 		if (one.loop.location == UNKNOWN_LOCATION && one.jump != UNKNOWN_LOCATION)
 			one.loop = {claim_keyword(unclaimed, one.jump, --starting_at[one.jump]),
-				    AT_KEYWORD};
+				    AT_KEYWORD, 0};
 }
 
 template <typename predicate> static void keep_only(std::vector<candidate> &all, predicate wanted)
@@ -217,13 +243,29 @@ static void walk_body(function *fun, walk_stmt_fn visit, search &found)
 /* An apply build leaves the functions of other files exactly as they are. */
 static bool may_be_wanted(const site &one)
 {
-	if (!follows_requests())
-		return true;
-	for (const request &wanted : options.requests)
-		for (const place &at : one.places)
-			if (pf_knob_names_file(&wanted.knob, pf_text_of(at.file.c_str())))
-				return true;
-	return false;
+	return !follows_requests() || may_be_requested(one);
+}
+
+/* What a loop's head sets up comes before its label, so that counts too. */
+static uint64_t hash_loop(const search &found, const candidate &one)
+{
+	const auto all = found.statements.begin();
+	const int line = LOCATION_LINE(one.loop.location);
+	size_t first = one.first;
+
+	for (size_t i = first; i-- > 0;) {
+		const gimple *before = found.statements[i];
+
+		if (is_a<const glabel *>(before))
+			break;
+		if (!is_gimple_assign(before) && !is_gimple_call(before))
+			continue;
+		if (gimple_has_location(before) && gimple_lineno(before) != line)
+			break;
+		first = i;
+	}
+	return hash_statements(
+		{all + static_cast<ptrdiff_t>(first), all + static_cast<ptrdiff_t>(one.end)});
 }
 
 void mark_loops(function *fun)
@@ -234,7 +276,7 @@ void mark_loops(function *fun)
 	walk_body(fun, find_candidates, found);
 	locate_loops(found.candidates);
 	for (const candidate &one : found.candidates)
-		loops.push_back(one.loop);
+		loops.push_back({one.loop.location, one.loop.kind, hash_loop(found, one)});
 	if (loops.empty())
 		return;
 

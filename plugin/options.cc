@@ -16,6 +16,23 @@ const char *plugin_mode_name(plugin_mode mode)
 	return mode_names[mode];
 }
 
+const char *option_argument(std::initializer_list<opt_code> codes)
+{
+	for (unsigned i = save_decoded_options_count; i-- > 0;) {
+		const cl_decoded_option &option = save_decoded_options[i];
+
+		for (const opt_code code : codes)
+			if (option.opt_index == code)
+				return !option.value ? NULL : option.arg ? option.arg : "";
+	}
+	return NULL;
+}
+
+const char *input_name()
+{
+	return num_in_fnames ? in_fnames[0] : "";
+}
+
 static void read_mode(const char *value)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(mode_names); i++) {
@@ -48,6 +65,11 @@ static void read_explain(const char *value)
 	options.explain = read_flag("explain", value);
 }
 
+static void read_prefix_map(const char *value)
+{
+	options.ignore_prefix_map = !read_flag("prefix-map", value);
+}
+
 static void read_tally(const char *value)
 {
 	options.tally = xstrdup(value);
@@ -76,6 +98,8 @@ static void add_plan(const char *path, unsigned level)
 		return;
 	}
 	path = xstrdup(path);
+	options.plan_files.insert(options.plan_files.end(), plan.files,
+				  plan.files + plan.file_count);
 	for (size_t i = 0; i < plan.count; i++) {
 		const pf_plan_entry *entry = &plan.entries[i];
 
@@ -110,7 +134,7 @@ static void read_argument(const char *key, const char *value)
 		{"mode", read_mode},	   {"loop", read_loop},
 		{"plan", read_plan},	   {"statements", read_statements},
 		{"explain", read_explain}, {"tally", read_tally},
-		{"level", read_level},
+		{"level", read_level},	   {"prefix-map", read_prefix_map},
 	};
 
 	for (const auto &argument : arguments) {
@@ -124,7 +148,7 @@ static void read_argument(const char *key, const char *value)
 	}
 	error_at(UNKNOWN_LOCATION,
 		 "perforate: unknown argument %qs; the known ones are mode, loop, plan, level, "
-		 "statements, explain and tally",
+		 "statements, explain, prefix-map and tally",
 		 key);
 }
 

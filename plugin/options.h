@@ -32,7 +32,9 @@ struct plugin_options {
 	plugin_mode mode;
 	bool count_statements;
 	bool explain;
-	const char *tally; /* or NULL */
+	bool ignore_prefix_map;
+	const char *tally;		      /* or NULL */
+	std::vector<const char *> plan_files; /* with those that they include */
 	std::vector<request> requests;
 	unsigned levels;
 };
@@ -43,6 +45,12 @@ extern plugin_options options;
 void read_options(const plugin_name_args *plugin);
 
 const char *plugin_mode_name(plugin_mode mode);
+
+/* The argument of the last of these options of the compiler, "" if it has none, or NULL. */
+const char *option_argument(std::initializer_list<opt_code> codes);
+
+/* The file that the compiler was given.  If it is preprocessed, main_input_filename is another. */
+const char *input_name();
 
 /* Whether only the loops that are asked for concern us. */
 static inline bool follows_requests()

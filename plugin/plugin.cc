@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The plugin's entry point, and where its passes sit.  doc/architecture.md has the overview. */
-#include "ccache.h"
+#include "cache.h"
+#include "depend.h"
+#include "function.h"
 #include "hints.h"
 #include "instrument.h"
 #include "options.h"
@@ -84,6 +86,7 @@ static void insert_pass_before(const char *plugin_name, const char *reference, o
 static void before_genericize(void *function, void *)
 {
 	note_loop_keywords(static_cast<tree>(function));
+	note_parsed_function(static_cast<tree>(function));
 }
 
 static void after_early_passes(void *, void *)
@@ -144,7 +147,8 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
 	if (strcmp(lang_hooks.name, "GNU GIMPLE") == 0)
 		return 0;
 	read_options(plugin);
-	cooperate_with_ccache(plugin);
+	cooperate_with_preprocessor(plugin);
+	cooperate_with_caches(plugin);
 	register_runtime_roots(plugin->base_name);
 	register_callback(plugin->base_name, PLUGIN_PRE_GENERICIZE, before_genericize, NULL);
 	register_callback(plugin->base_name, PLUGIN_EARLY_GIMPLE_PASSES_END, after_early_passes,

@@ -1,8 +1,20 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "request.h"
-#include "options.h"
+#include "files.h"
+#include "match.h"
 
-typedef std::vector<site *> site_list;
+namespace
+{
+
+struct outcome {
+	const request *wanted;
+	match found;
+	std::string file;  /* of loops that were found and left whole, or "" */
+	std::string rival; /* the file that the knob may mean instead */
+	bool is_ambiguous; /* nothing speaks for either of them */
+};
+
+} // namespace
 
 /* A plan that has gone stale must not break a build, even under -Werror. */
 static bool warn_about_entry(location_t location, const request &wanted, const char *cause)
@@ -15,7 +27,7 @@ static bool warn_about_entry(location_t location, const request &wanted, const c
 	return shown;
 }
 
-static std::vector<const request *> matched, unmatched;
+static std::vector<outcome> outcomes;
 
 static void report_refusal(const site &loop)
 {
@@ -27,101 +39,6 @@ static void report_refusal(const site &loop)
 	else
 		error_at(loop.location, "perforate: cannot perforate %qs: %s", loop.wanted->text,
 			 loop.refusal);
-}
-
-static bool names_file(const request &wanted, const std::string &file)
-{
-	return pf_knob_names_file(&wanted.knob, pf_text_of(file.c_str()));
-}
-
-static bool names_position(const request &wanted, const site &loop)
-{
-	for (const place &at : loop.places) {
-		const pf_place candidate = {pf_text_of(at.file.c_str()), at.line, at.column,
-					    at.first_of_line};
-
-		if (pf_knob_names_place(&wanted.knob, &candidate))
-			return true;
-	}
-	return false;
-}
-
-static bool names_function(const request &wanted, const site &loop)
-{
-	return pf_knob_names_function(&wanted.knob, pf_text_of(loop.function.c_str()));
-}
-
-static bool has_planned_text(const request &wanted, const std::string &shape)
-{
-	return strncmp(wanted.shape, shape.c_str(), SHAPE_TEXT_LENGTH) == 0;
-}
-
-static site_list find_in_place(const request &wanted)
-{
-	site_list found;
-
-	for (site &loop : sites)
-		if (names_position(wanted, loop) && names_function(wanted, loop) &&
-		    (!wanted.shape || loop.shape == wanted.shape))
-			found.push_back(&loop);
-	return found;
-}
-
-/*
- * Overloads share a name, and may share a loop's text.  So in C++ a loop has not
- * moved while its text is still in place: this unit just does not use its function.
- */
-static site_list find_moved(const request &wanted)
-{
-	site_list found;
-
-	for (site &loop : sites) {
-		const place &at = loop.places[0];
-
-		if (loop.shape != wanted.shape || !names_file(wanted, at.file) ||
-		    !names_function(wanted, loop))
-			continue;
-		if (!found.empty() && format_place(found[0]->places[0]) != format_place(at))
-			return {};
-		if (lang_GNU_CXX() &&
-		    has_planned_text(wanted,
-				     text_shape({at.file, wanted.knob.line, wanted.knob.column})))
-			return {};
-		found.push_back(&loop);
-	}
-	return found;
-}
-
-/* The file of this unit that the knob names, or "". */
-static std::string find_named_file(const request &wanted)
-{
-	static const std::set<std::string> files = unit_files();
-
-	for (const std::string &file : files)
-		if (names_file(wanted, file))
-			return file;
-	return "";
-}
-
-/* Whether the planned loop is still in FILE, in code that this unit does not compile. */
-static bool is_merely_unused(const request &wanted, const std::string &file)
-{
-	bool twin_compiled = false;
-
-	for (const site &loop : sites) {
-		if (loop.places[0].file != file || !has_planned_text(wanted, loop.shape))
-			continue;
-		if (loop.shape == wanted.shape && !names_function(wanted, loop))
-			return true;
-		twin_compiled = true;
-	}
-	if (twin_compiled)
-		return false;
-	for (const source_position &start :
-	     lang_GNU_Fortran() ? fortran_statement_starts(file) : c_statement_starts(file))
-		if (has_planned_text(wanted, text_shape(start)))
-			return true;
-	return false;
 }
 
 static void suggest_nearest_loop(const request &wanted, const std::string &file)
@@ -141,21 +58,24 @@ static void suggest_nearest_loop(const request &wanted, const std::string &file)
 		       nearest->function.c_str());
 }
 
-/* Every unit of a build gets every knob, and most knobs are for other units. */
-static void report_unmatched(const request &wanted)
+/* A header's loop may be in a function that only other units use. */
+static bool should_have_loop(const request &wanted, const std::string &file)
 {
-	const std::string file = find_named_file(wanted);
+	if (file == source_path(main_input_filename))
+		return true;
+	return std::any_of(sites.begin(), sites.end(), [&](const site &loop) {
+		const place &at = loop.places[0];
 
-	if (file.empty())
-		return;
-	if (wanted.shape) {
-		if (!is_merely_unused(wanted, file))
-			warn_about_entry(UNKNOWN_LOCATION, wanted,
-					 "the loop has changed or gone since the plan was made");
-		return;
-	}
-	if (file != absolute_path(main_input_filename))
-		return;
+		return names_function(wanted, loop) &&
+		       (wanted.knob.function.length
+				? !loop.is_as_written || (wanted.plan && at.file == file)
+				: !loop.is_as_written && at.file == file &&
+					  at.line == wanted.knob.line);
+	});
+}
+
+static void report_empty_position(const request &wanted, const std::string &file)
+{
 	if (!wanted.plan)
 		error_at(UNKNOWN_LOCATION, "perforate: %qs: no loop is compiled at that position",
 			 wanted.text);
@@ -165,16 +85,131 @@ static void report_unmatched(const request &wanted)
 	suggest_nearest_loop(wanted, file);
 }
 
+static void report_rival(const outcome &result)
+{
+	const request &wanted = *result.wanted;
+	const std::string origin = wanted.plan ? std::string(wanted.plan) + ":" +
+							 std::to_string(wanted.plan_line) + ": "
+					       : "";
+
+	if (!result.is_ambiguous)
+		warn_about_entry(
+			UNKNOWN_LOCATION, wanted,
+			("it is taken to mean " + result.rival + ", not " + result.file).c_str());
+	else if (result.rival.empty())
+		error_at(UNKNOWN_LOCATION,
+			 "perforate: %s%qs cannot be told from its namesakes, since the input does "
+			 "not "
+			 "say which folder %qs is in; preprocess with %<-fworking-directory%>",
+			 origin.c_str(), wanted.text, lbasename(result.file.c_str()));
+	else
+		error_at(UNKNOWN_LOCATION,
+			 "perforate: %s%qs names loops in both %qs and %qs; give more of the path",
+			 origin.c_str(), wanted.text, result.file.c_str(), result.rival.c_str());
+}
+
+/* After "-E -P", nothing says which files the input came from. */
+static bool is_lost_for_want_of_markers(const request &wanted)
+{
+	return is_preprocessed() && strcmp(main_input_filename, input_name()) == 0 &&
+	       unit_files().size() == 1 &&
+	       std::any_of(sites.begin(), sites.end(),
+			   [&](const site &loop) { return names_function(wanted, loop); });
+}
+
+static void report_stale(const request &wanted)
+{
+	const bool is_hidden = std::any_of(sites.begin(), sites.end(), [&](const site &loop) {
+		return !loop.is_as_written && names_function(wanted, loop);
+	});
+
+	warn_about_entry(
+		UNKNOWN_LOCATION, wanted,
+		is_hidden && is_preprocessed()
+			? "the loop has changed or gone, or cannot be recognised after "
+			  "preprocessing; make the plan again, with the flags of this build"
+			: "the loop has changed or gone since the plan was made");
+}
+
+/* Every unit of a build gets every knob, and most knobs are for other units. */
+static void report_outcome(const outcome &result)
+{
+	const request &wanted = *result.wanted;
+	const std::vector<std::string> &files = named_files(wanted);
+	const auto expects_loop = [&](const std::string &file) {
+		return should_have_loop(wanted, file);
+	};
+
+	if (!result.file.empty()) {
+		report_rival(result);
+	} else if (result.found.is_stale) {
+		report_stale(wanted);
+	} else if (files.empty() && is_lost_for_want_of_markers(wanted)) {
+		warn_about_entry(UNKNOWN_LOCATION, wanted,
+				 "the input was preprocessed without line markers");
+	} else if (!wanted.shape && result.found.loops.empty()) {
+		const auto file = std::find_if(files.begin(), files.end(), expects_loop);
+
+		if (file != files.end())
+			report_empty_position(wanted, *file);
+	}
+}
+
+bool may_be_requested(const site &loop)
+{
+	for (const request &wanted : options.requests) {
+		const std::vector<std::string> &files = named_files(wanted);
+
+		if (!files.empty() && wanted.shape &&
+		    strstr(wanted.shape, loop.member.code.c_str()))
+			return true;
+		for (const place &at : loop.places)
+			if (std::count(files.begin(), files.end(), at.file))
+				return true;
+	}
+	return false;
+}
+
+/* Of the files that the knob names, the one through which it found LOOP. */
+static std::string file_of(const request &wanted, const site &loop)
+{
+	const std::vector<std::string> &files = named_files(wanted);
+
+	for (const place &at : loop.places)
+		if (std::count(files.begin(), files.end(), at.file))
+			return at.file;
+	return files[0];
+}
+
+static outcome find_outcome(const request &wanted)
+{
+	const match found = find_match(wanted);
+
+	if (found.loops.empty())
+		return {&wanted, found, "", "", false};
+
+	const std::string file = file_of(wanted, *found.loops[0]);
+
+	for (const site *loop : found.loops)
+		if (!is_same_file(file, file_of(wanted, *loop)))
+			return {&wanted, {}, file, file_of(wanted, *loop), true};
+	if (wanted.shape && parse_shape(wanted.shape).file_has_namesake &&
+	    is_in_doubt(wanted, file))
+		return {&wanted, {}, file, "", true};
+
+	const std::string rival = find_rival(wanted, file);
+
+	if (!rival.empty())
+		return {&wanted, {}, file, rival, !wanted.shape};
+	return {&wanted, found, "", "", false};
+}
+
 /* The last knob that names a loop wins, as in a switch build. */
 void match_requests()
 {
 	for (const request &wanted : options.requests) {
-		site_list found = find_in_place(wanted);
-
-		if (found.empty() && wanted.shape)
-			found = find_moved(wanted);
-		(found.empty() ? unmatched : matched).push_back(&wanted);
-		for (site *loop : found)
+		outcomes.push_back(find_outcome(wanted));
+		for (site *loop : outcomes.back().found.loops)
 			loop->wanted = loop->levels[wanted.level] = &wanted;
 	}
 }
@@ -188,9 +223,13 @@ static void add_to_tally()
 	for (const site &loop : sites)
 		if (loop.wanted && loop.refusal)
 			refusals[loop.wanted] = loop.refusal;
-	for (const request *wanted : matched)
-		lines += std::string(wanted->text) + '\t' +
-			 (refusals.count(wanted) ? refusals[wanted] : "") + '\n';
+	for (const outcome &result : outcomes) {
+		const request *wanted = result.wanted;
+
+		if (!result.found.loops.empty())
+			lines += std::string(wanted->text) + '\t' +
+				 (refusals.count(wanted) ? refusals[wanted] : "") + '\n';
+	}
 	if (lines.empty())
 		return;
 
@@ -207,8 +246,8 @@ void report_requests()
 {
 	if (options.tally)
 		add_to_tally();
-	for (const request *wanted : unmatched)
-		report_unmatched(*wanted);
+	for (const outcome &result : outcomes)
+		report_outcome(result);
 	for (const site &loop : sites)
 		if (loop.refusal && (loop.wanted || (options.explain && !loop.in_system_header)))
 			report_refusal(loop);

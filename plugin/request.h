@@ -5,6 +5,9 @@
 
 #include "site.h"
 
+/* Whether any knob could turn out to name LOOP. */
+bool may_be_requested(const site &loop);
+
 /* Sets each site's "wanted". */
 void match_requests();
 

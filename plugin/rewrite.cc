@@ -2,6 +2,7 @@
 #include "rewrite.h"
 #include "duplicate.h"
 #include "openmp.h"
+#include "warnings.h"
 
 const char *judge_knob(const loop_analysis &loop, const pf_knob &knob)
 {
@@ -49,6 +50,8 @@ static void stride_copy(const loop_analysis &loop, const pf_knob &knob)
 void rewrite_loop(const loop_analysis &loop, const pf_knob *knob)
 {
 	silence_skipped_variables(loop);
+	if (follows_requests())
+		silence_loop(loop);
 	if (loop.where->is_shared_work)
 		guard_openmp_loop(*loop.where, loop.body.marker, knob, NULL_TREE);
 	else if (knob && !knob->min_trips && can_stride(loop, *knob))

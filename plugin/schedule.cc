@@ -28,8 +28,9 @@ tree loop_label(const site &where, bool counted)
 	label += '\0';
 	for (const place &at : where.places)
 		label += static_cast<char>(at.first_of_line ? PF_LABEL_FIRST : PF_LABEL_LATER) +
-			 format_place(at) + '\0';
-	return string_address(label);
+			 format_place({mapped_path(at.file), at.line, at.column}) + '\0';
+	return string_address(label + static_cast<char>(PF_LABEL_NAMESAKE) + where.member.tag +
+			      '\0');
 }
 
 schedule start_schedule(cursor &at, const site &where, const pf_knob *knob, tree trips)

@@ -7,6 +7,7 @@
 #ifndef PERFORATE_SITE_H
 #define PERFORATE_SITE_H
 
+#include "shape.h"
 #include "source.h"
 
 /* A position by which a knob may name a site. */
@@ -21,6 +22,11 @@ struct site {
 	std::vector<place> places; /* tables print the first; a macro's loop has two */
 	std::string function;
 	std::string shape; /* the hash of its text, then of what tells equal texts apart */
+	shape_member member;
+	bool is_as_written; /* its places and its text are those of the source file */
+	bool needs_tag;	    /* its position names another loop of the function too */
+	bool needs_member;  /* its shape must say which of several loops it is */
+	bool needs_code;    /* preprocessing changes its text */
 	bool in_system_header;
 	bool is_label;	     /* with a goto back to it, which need not make a loop */
 	bool is_shared_work; /* an OpenMP "for"; see openmp.cc */
@@ -28,8 +34,6 @@ struct site {
 	const request *wanted;
 	std::map<unsigned, const request *> levels; /* what each wants of it */
 };
-
-const size_t SHAPE_TEXT_LENGTH = 12;
 
 /* Every site of the unit. */
 extern std::vector<site> sites;
@@ -46,6 +50,7 @@ enum anchor {
 struct found_loop {
 	location_t location;
 	anchor kind;
+	uint64_t code; /* from hash_statements() */
 };
 
 /*
@@ -55,6 +60,13 @@ struct found_loop {
 std::vector<int> add_sites(const std::vector<found_loop> &loops);
 
 std::string format_place(const source_position &position);
+
+/* The position at which the front end has LOCATION, with no regard to keywords. */
+source_position position_of(location_t location,
+			    location_resolution_kind kind = LRK_MACRO_EXPANSION_POINT);
+
+/* As a profile has it. */
+std::string format_shape(const site &loop);
 
 /* The first SHAPE_TEXT_LENGTH characters of the shape of a loop at POSITION. */
 std::string text_shape(const source_position &position);

@@ -1,24 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Just enough of C and C++ to tell where a statement ends, before preprocessing. */
-#include "source.h"
+#include "tokens.h"
 
 namespace
 {
-
-struct token {
-	std::string text;
-	unsigned line;
-	unsigned column;
-	size_t directive; /* one more than the index of its directive's "#"; 0 outside any */
-};
-
-typedef std::vector<token> token_list;
-
-struct lexer {
-	token_list tokens;
-	std::string awaited; /* the end of the comment or raw string that is open */
-	size_t directive;
-};
 
 /* Walks the tokens of one statement, hashing them. */
 struct reader {
@@ -27,90 +12,24 @@ struct reader {
 	size_t directive;
 	uint64_t hash;
 	bool body_follows;
+	bool has_directive;
+	size_t last;
 };
 
 } // namespace
-
-static bool is_word_char(char c)
-{
-	return ISIDNUM(c) || c == '$' || (c & 0x80);
-}
-
-static size_t token_end(const std::string &line, size_t start)
-{
-	const char first = line[start];
-	size_t end = start + 1;
-
-	if (first == '"' || first == '\'') {
-		while (end < line.size() && line[end] != first)
-			end += line[end] == '\\' ? 2 : 1;
-		return std::min(end + 1, line.size());
-	}
-	while (is_word_char(first) && end < line.size() &&
-	       (is_word_char(line[end]) || (ISDIGIT(first) && line[end] == '\'')))
-		end++;
-	return end;
-}
-
-static void lex_line(lexer &state, const std::string &line, unsigned number)
-{
-	const size_t last = line.find_last_not_of(" \t");
-	const bool continued = last != std::string::npos && line[last] == '\\';
-	bool first = true;
-
-	for (size_t at = 0; at < line.size();) {
-		if (!state.awaited.empty()) {
-			at = line.find(state.awaited, at);
-			if (at == std::string::npos)
-				break;
-			at += state.awaited.size();
-			state.awaited.clear();
-		} else if (ISSPACE(line[at]) || line[at] == '\\') {
-			at++;
-		} else if (line.compare(at, 2, "//") == 0) {
-			break;
-		} else if (line.compare(at, 2, "/*") == 0) {
-			state.awaited = "*/";
-			at += 2;
-		} else if (line[at] == '"' && at && line[at - 1] == 'R' &&
-			   line.find('(', at) != std::string::npos) {
-			state.awaited =
-				")" + line.substr(at + 1, line.find('(', at) - at - 1) + "\"";
-		} else {
-			const size_t end = token_end(line, at);
-
-			if (first && line[at] == '#' && !state.directive)
-				state.directive = state.tokens.size() + 1;
-			state.tokens.push_back({line.substr(at, end - at), number,
-						static_cast<unsigned>(at + 1), state.directive});
-			first = false;
-			at = end;
-		}
-	}
-	if (!continued && state.awaited.empty())
-		state.directive = 0;
-}
-
-static const token_list &source_tokens(const std::string &file)
-{
-	static std::map<std::string, lexer> files;
-	const auto [entry, is_new] = files.try_emplace(file);
-	unsigned number = 0;
-
-	if (is_new)
-		for (const std::string &line : source_lines(file))
-			lex_line(entry->second, line, ++number);
-	return entry->second.tokens;
-}
 
 /* The next token, or "" at the end of the file or of the macro. */
 static const std::string &peek(reader &text)
 {
 	static const std::string none;
 
-	while (!text.directive && text.next < text.tokens.size() &&
-	       text.tokens[text.next].directive)
-		text.next++;
+	for (; !text.directive && text.next < text.tokens.size(); text.next++) {
+		const token &next = text.tokens[text.next];
+
+		if (!next.directive)
+			break;
+		text.has_directive |= next.directive == text.next && next.text != "pragma";
+	}
 	if (text.next == text.tokens.size() || text.tokens[text.next].directive != text.directive)
 		return none;
 	return text.tokens[text.next].text;
@@ -122,7 +41,7 @@ static const std::string &take(reader &text)
 
 	if (!word.empty()) {
 		text.hash = extend_hash(text.hash, word);
-		text.next++;
+		text.last = text.next++;
 	}
 	return word;
 }
@@ -198,32 +117,22 @@ static void take_goto_loop(reader &text)
 	}
 }
 
-static bool is_loop_keyword(const std::string &word)
+static bool line_has_keyword(const token_list &tokens, size_t index)
 {
-	return word == "for" || word == "while" || word == "do";
+	const unsigned line = tokens[index].line;
+
+	while (index && tokens[index - 1].line == line)
+		index--;
+	for (; index < tokens.size() && tokens[index].line == line; index++)
+		if (is_loop_keyword(tokens[index].text))
+			return true;
+	return false;
 }
 
-static size_t first_token_from(const token_list &tokens, unsigned line, unsigned column)
+loop_text c_loop_text(const token_list &tokens, size_t start)
 {
-	const auto is_earlier = [=](const token &candidate) {
-		return candidate.line < line ||
-		       (candidate.line == line && candidate.column < column);
-	};
-
-	return static_cast<size_t>(std::partition_point(tokens.begin(), tokens.end(), is_earlier) -
-				   tokens.begin());
-}
-
-loop_text c_loop_text(const source_position &position)
-{
-	const token_list &tokens = source_tokens(position.file);
-	const size_t start = first_token_from(tokens, position.line, position.column);
-	loop_text found = {0, "", false, false};
-
-	if (start == tokens.size() || tokens[start].line != position.line)
-		return found;
-
-	reader text = {tokens, start, tokens[start].directive, EMPTY_HASH, false};
+	reader text = {tokens, start, tokens[start].directive, EMPTY_HASH, false, false, start};
+	loop_text found = {};
 
 	if (is_label(tokens, start))
 		take_goto_loop(text);
@@ -234,12 +143,32 @@ loop_text c_loop_text(const source_position &position)
 		found.macro = tokens[text.directive + 1].text;
 		found.body_follows = text.body_follows;
 	}
-	found.lacks_keyword = true;
-	for (size_t i = first_token_from(tokens, position.line, 0);
-	     i < tokens.size() && tokens[i].line == position.line; i++)
-		if (is_loop_keyword(tokens[i].text))
-			found.lacks_keyword = false;
+	found.lacks_keyword = !line_has_keyword(tokens, start);
+	found.has_directive = text.has_directive;
+	found.last_line = tokens[text.last].line;
+	found.last_column = tokens[text.last].column;
 	return found;
+}
+
+loop_text c_loop_text(const source_position &position)
+{
+	const token_list &tokens = source_tokens(position.file);
+	const size_t start = first_token_from(tokens, position.line, position.column);
+
+	if (start == tokens.size() || tokens[start].line != position.line)
+		return {};
+	return c_loop_text(tokens, start);
+}
+
+uint64_t c_macro_use_hash(const source_position &position)
+{
+	const token_list &tokens = source_tokens(position.file);
+	const size_t start = first_token_from(tokens, position.line, position.column);
+	reader text = {tokens, start, 0, EMPTY_HASH, false, false, start};
+
+	take(text);
+	take_brackets(text, "(", ")");
+	return text.hash;
 }
 
 std::vector<source_position> c_statement_starts(const std::string &file)

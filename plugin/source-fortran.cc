@@ -158,13 +158,14 @@ static bool is_do(const std::string &text)
 loop_text fortran_loop_text(const source_position &position)
 {
 	const statement_list &statements = source_statements(position.file);
-	loop_text found = {0, "", false, false};
+	loop_text found = {};
 	std::vector<std::string> open; /* the label that ends each loop; "" for "end do" */
 	auto next = statement_at(statements, position.line);
 
 	if (next == statements.end() || next->line != position.line)
 		return found;
 	found.hash = EMPTY_HASH;
+	found.lacks_keyword = !is_do(next->text);
 	do {
 		const size_t open_before = open.size();
 

@@ -20,22 +20,68 @@ struct loop_text {
 	std::string macro;  /* whose definition holds the loop, if any */
 	bool body_follows;  /* the macro is only a loop's head, like list_for_each */
 	bool lacks_keyword; /* the line was read, and has no for, while or do */
+	bool has_directive; /* other than a pragma */
+	unsigned last_line; /* this and the next are of the last token, in C and C++ */
+	unsigned last_column;
+};
+
+struct numbered_line {
+	unsigned number;
+	std::string text;
 };
 
 const uint64_t EMPTY_HASH = UINT64_C(0xcbf29ce484222325);
 
 uint64_t extend_hash(uint64_t hash, const std::string &text);
+
+/* The first DIGITS of HASH, up to 16. */
+std::string hexadecimal(uint64_t hash, size_t digits);
+std::string digest(const std::string &text, size_t digits);
+
+/* A relative PATH counts from the compiler's folder. */
 std::string absolute_path(const char *path);
+
+/* The same for the name of a source, which counts from the folder where it was preprocessed. */
+std::string source_path(const char *name);
+
+/* PATH as the program may show it, after -ffile-prefix-map. */
+std::string mapped_path(const std::string &path);
+
+bool is_regular_file(const std::string &path);
 
 /* The absolute path of each file that the compiler has read for this unit. */
 std::set<std::string> unit_files();
 
+/* The name of the file that really holds LOCATION, whatever #line says. */
+const char *physical_file(location_t location);
+
 /* The file's lines, without their endings; none if it cannot be read. */
+const std::vector<std::string> &file_lines(const std::string &file);
+
+/* The same; but of a file that is not here, what a preprocessed input has of it. */
 const std::vector<std::string> &source_lines(const std::string &file);
+
+loop_text text_at(const source_position &position);
+std::vector<source_position> statement_starts(const std::string &file);
+
+/* preprocessed.cc: whether the input has been through the preprocessor before. */
+bool is_preprocessed();
+
+/* Whether that has also taken the place of macros, and so changed columns. */
+bool is_expanded();
+
+/* The lines of such an input that its markers ascribe to FILE, in the order of the input. */
+const std::vector<numbered_line> &compiled_lines(const std::string &file);
+
+/* FILE's relative name, if such an input gives that but not the folder it counts from; or "". */
+std::string unanchored_name(const std::string &file);
 
 /* source-c.cc, for C and C++ */
 loop_text c_loop_text(const source_position &position);
 std::vector<source_position> c_statement_starts(const std::string &file);
+
+/* Of the macro's name at POSITION, and its arguments. */
+uint64_t c_macro_use_hash(const source_position &position);
 
 /* Moves POSITION back to the token before it, if that is "do" or "while". */
 bool step_back_to_keyword(source_position &position);

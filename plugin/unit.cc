@@ -87,17 +87,18 @@ size_t add_loop_row(const probed_loop &loop, size_t parent)
 {
 	const site &where = *loop.analysis->where;
 	const std::string fields[] = {
-		escape_field(where.places[0].file),
+		escape_field(mapped_path(where.places[0].file)),
 		std::to_string(where.places[0].line),
 		std::to_string(where.places[0].column),
 		escape_field(where.function),
 		std::to_string(loop.depth),
 		std::to_string(parent),
-		where.shape,
+		format_shape(where),
 		list_notes(loop),
 		loop.analysis->refusal ? loop.analysis->refusal : "",
 		std::to_string(std::max(loop.weight, LOOP_CONTROL + 1) - LOOP_CONTROL),
 		pf_pattern_name(loop.analysis->pattern.kind),
+		(where.needs_tag ? "~" : "") + where.member.tag,
 	};
 
 	for (const std::string &field : fields)
@@ -121,15 +122,20 @@ static void publish_records()
 
 void finish_unit_table()
 {
-	const std::string main_file = absolute_path(main_input_filename);
+	const std::string main_file = source_path(main_input_filename);
 
+	/* The prefix of a map may end in a slash. */
+	std::string folder = mapped_path(source_path(".") + "/");
+
+	if (!folder.empty() && folder.back() == '/')
+		folder.pop_back();
 	extend_fingerprint(static_cast<uint64_t>(optimize));
 	for (const std::string &line : source_lines(main_file))
 		fingerprint = extend_hash(fingerprint, line);
 	records.insert(0, std::string("unit\t") + plugin_mode_name(options.mode) + "\t" +
-				  escape_field(absolute_path(".")) + "\t" +
-				  escape_field(main_file) + "\t" + std::to_string(fingerprint) +
-				  "\n");
+				  escape_field(folder) + "\t" +
+				  escape_field(mapped_path(main_file)) + "\t" +
+				  std::to_string(fingerprint) + "\n");
 	publish_records();
 }
 

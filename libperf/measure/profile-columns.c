@@ -89,14 +89,26 @@ static char *join_units(const struct pf_report *report, const struct pf_profile_
 	return text;
 }
 
+static char *mark_shape(const struct pf_report *report, const struct pf_profile_loop *loop)
+{
+	const bool is_marked = *loop->tag && report->names[loop->rank].file_has_namesake;
+	char *const text = malloc(strlen(loop->shape) + sizeof("!"));
+
+	if (text)
+		strcpy(stpcpy(text, loop->shape), is_marked ? "!" : "");
+	return text;
+}
+
 bool pf_row_fill(struct pf_row *row, const struct pf_report *report,
 		 const struct pf_profile_loop *loop)
 {
 	const double coverage = pf_profile_coverage(report->profile, loop->cost);
 	struct pf_cell *const cells = row->cells;
 
-	*row = (struct pf_row){.notes = join_notes(loop), .units = join_units(report, loop)};
-	if (!row->notes || !row->units)
+	*row = (struct pf_row){.notes = join_notes(loop),
+			       .units = join_units(report, loop),
+			       .shape = mark_shape(report, loop)};
+	if (!row->notes || !row->units || !row->shape)
 		return false;
 	cells[PF_COLUMN_LOOP] = pf_text_cell(pf_report_name(report, loop));
 	cells[PF_COLUMN_FUNCTION] = pf_text_cell(loop->function);
@@ -109,7 +121,7 @@ bool pf_row_fill(struct pf_row *row, const struct pf_report *report,
 	cells[PF_COLUMN_STATEMENTS] = pf_statements_cell(report, loop->cost);
 	cells[PF_COLUMN_ELIGIBLE] = flag_cell(!*loop->refusal);
 	cells[PF_COLUMN_NOTES] = pf_text_cell(row->notes);
-	cells[PF_COLUMN_SHAPE] = pf_text_cell(loop->shape);
+	cells[PF_COLUMN_SHAPE] = pf_text_cell(row->shape);
 	if (loop->parent)
 		cells[PF_COLUMN_PARENT] = pf_text_cell(pf_report_name(report, loop->parent));
 	cells[PF_COLUMN_UNITS] = pf_text_cell(row->units);
@@ -134,6 +146,7 @@ void pf_row_free(struct pf_row *row)
 {
 	free(row->notes);
 	free(row->units);
+	free(row->shape);
 }
 
 /* Large tables spend most of their time in printf otherwise. */

@@ -68,6 +68,7 @@ struct pf_row {
 	struct pf_cell cells[PF_COLUMN_COUNT];
 	char *notes; /* the texts that had to be put together */
 	char *units;
+	char *shape;
 };
 
 /* Returns false if memory ran out.  Either way the caller owes a pf_row_free(). */

@@ -12,6 +12,7 @@
 
 #include "base/array.h"
 #include "measure/profile-merge.h"
+#include "runtime/knob.h"
 
 enum {
 	NEWEST_FORMAT = 2
@@ -222,6 +223,17 @@ static enum pf_pattern take_pattern(struct reader *reader)
 	return PF_NO_PATTERN;
 }
 
+/* Likewise. */
+static void take_tag(struct reader *reader, struct pf_profile_loop *loop)
+{
+	const char *const field = reader->rest ? strsep(&reader->rest, "\t") : "";
+
+	loop->needs_tag = *field == '~';
+	loop->tag = field + loop->needs_tag;
+	if (strlen(loop->tag) != PF_TAG_LENGTH || loop->tag[strspn(loop->tag, "0123456789abcdef")])
+		loop->tag = "";
+}
+
 static bool read_loop(struct reader *reader)
 {
 	const struct pf_profile_file *const file = reader->file;
@@ -247,6 +259,7 @@ static bool read_loop(struct reader *reader)
 			      parent);
 
 	loop.pattern = take_pattern(reader);
+	take_tag(reader, &loop);
 	copy.parent = parent ? reader->unit + parent : 0;
 	copy.work = (double)weight * (double)loop.iterations;
 	copy.has_run = pf_loop_has_run(&loop);

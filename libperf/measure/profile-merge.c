@@ -3,6 +3,7 @@
 #include "measure/profile-merge.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -57,7 +58,9 @@ int pf_compare_places(const struct pf_profile_loop *a, const struct pf_profile_l
 		order = compare_numbers(a->line, b->line);
 	if (!order)
 		order = compare_numbers(a->column, b->column);
-	return order ? order : strcmp(a->function, b->function);
+	if (!order)
+		order = strcmp(a->function, b->function);
+	return order ? order : strcmp(a->tag, b->tag);
 }
 
 static bool is_same_place(const void *a, const void *b)
@@ -74,6 +77,7 @@ static struct pf_profile_loop *find_loop(struct pf_profile *profile,
 		.line = copy->line,
 		.column = copy->column,
 		.function = pf_profile_intern(profile, copy->function),
+		.tag = pf_profile_intern(profile, copy->tag),
 		.depth = copy->depth,
 		.parent = copy->parent,
 		.shape = pf_profile_intern(profile, copy->shape),
@@ -82,9 +86,11 @@ static struct pf_profile_loop *find_loop(struct pf_profile *profile,
 		.pattern = copy->pattern,
 		.hint = PF_HINT_UNKNOWN,
 	};
-	const uint64_t names = pf_hash(pf_hash(0, (uintptr_t)key.file), (uintptr_t)key.function);
+	const uint64_t names =
+		pf_hash(pf_hash(pf_hash(0, (uintptr_t)key.file), (uintptr_t)key.function),
+			(uintptr_t)key.tag);
 
-	if (!key.file || !key.function || !key.shape)
+	if (!key.file || !key.function || !key.tag || !key.shape)
 		return NULL;
 
 	struct pf_profile_loop *const loop =
@@ -139,6 +145,26 @@ static unsigned merge_notes(unsigned a, unsigned b)
 	return (a & b) | ((a | b) & ~promises);
 }
 
+/*
+ * A copy's shape may end in a member, "-" and a hash, which differs where units give a macro
+ * different meanings.  The loop gets them all, sorted, so the order of files does not decide.
+ */
+static const char *merge_shapes(struct pf_profile *profile, const char *shape, const char *copy)
+{
+	const char *const member = strchr(copy, '-'), *later = strchrnul(shape, '-');
+	char *merged;
+
+	if (!member || strstr(shape, member))
+		return shape;
+	while (*later && strcmp(later, member) < 0)
+		later = strchrnul(later + 1, '-');
+	if (asprintf(&merged, "%.*s%s%s", (int)(later - shape), shape, member, later) < 0)
+		return NULL;
+	shape = pf_profile_intern(profile, merged);
+	free(merged);
+	return shape;
+}
+
 struct pf_profile_loop *pf_profile_add_loop(struct pf_profile *profile, const char *unit,
 					    const struct pf_profile_loop *copy)
 {
@@ -149,6 +175,9 @@ struct pf_profile_loop *pf_profile_add_loop(struct pf_profile *profile, const ch
 	/* A knob names every copy, so one that is refused spoils them all. */
 	if (!*loop->refusal && !(loop->refusal = pf_profile_intern(profile, copy->refusal)))
 		return NULL;
+	if (!(loop->shape = merge_shapes(profile, loop->shape, copy->shape)))
+		return NULL;
+	loop->needs_tag |= copy->needs_tag;
 	loop->notes = merge_notes(loop->notes, copy->notes);
 	/* Copies differ where one unit sees a callee's body; the order of files must not decide. */
 	if (copy->pattern && (!loop->pattern || copy->pattern < loop->pattern))

@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "measure/profile-report.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/array.h"
 #include "base/path.h"
 #include "measure/parallel.h"
+#include "measure/profile-names.h"
 
 bool pf_report_is_timed(const struct pf_report *report)
 {
@@ -35,12 +36,13 @@ const char *pf_report_path(const struct pf_report *report, const char *path)
 		if (relative)
 			return relative;
 	}
-	return path;
+	/* A prefix map leaves such paths. */
+	return strncmp(path, "./", 2) ? path : path + 2;
 }
 
 const char *pf_report_name(const struct pf_report *report, const struct pf_profile_loop *loop)
 {
-	return report->names[loop->rank];
+	return report->names[loop->rank].text;
 }
 
 double pf_report_amdahl(const struct pf_report *report, double coverage)
@@ -65,20 +67,6 @@ double pf_report_parallel(const struct pf_report *report, const struct pf_profil
 double pf_mean_trips(const struct pf_profile_loop *loop)
 {
 	return loop->entries ? (double)loop->iterations / (double)loop->entries : NAN;
-}
-
-static char *make_name(const struct pf_report *report, const struct pf_profile_loop *loop)
-{
-	const char *const path = pf_report_path(report, loop->file);
-	char column[sizeof(":18446744073709551615")] = "", *name;
-
-	if (loop->column)
-		snprintf(column, sizeof(column), ":%" PRIu64, loop->column);
-	/* A row that starts with "#" would pass for a comment. */
-	if (asprintf(&name, "%s%s:%" PRIu64 "%s%s%s", *path == '#' ? "./" : "", path, loop->line,
-		     column, *loop->function ? "@" : "", loop->function) < 0)
-		return NULL;
-	return name;
 }
 
 /* The cost of the hottest loops, each moment counted once. */
@@ -126,11 +114,9 @@ bool pf_report_prepare(struct pf_report *report, struct pf_error *error)
 	report->names = calloc(profile->loop_count + 1, sizeof(*report->names));
 	if (!report->names)
 		return pf_out_of_memory(error);
-	for (size_t i = 0; i < profile->loop_count; i++) {
-		if (!(report->names[i + 1] = make_name(report, pf_profile_next_loop(profile, i)))) {
-			pf_report_free(report);
-			return pf_out_of_memory(error);
-		}
+	if (!pf_name_loops(report)) {
+		pf_report_free(report);
+		return pf_out_of_memory(error);
 	}
 	summarise(report);
 	return true;
@@ -139,6 +125,6 @@ bool pf_report_prepare(struct pf_report *report, struct pf_error *error)
 void pf_report_free(struct pf_report *report)
 {
 	for (size_t rank = 1; rank <= report->profile->loop_count; rank++)
-		free(report->names[rank]);
+		free(report->names[rank].text);
 	free(report->names);
 }

@@ -20,6 +20,12 @@ struct pf_report_options {
 	const char *roots[2];	  /* spellings of the folder that paths are shown from, or NULL */
 };
 
+struct pf_loop_name {
+	char *text;
+	bool has_tag;
+	bool file_has_namesake; /* in another folder */
+};
+
 struct pf_report {
 	FILE *out;
 	const struct pf_profile *profile;
@@ -27,7 +33,7 @@ struct pf_report {
 	void (*warn)(const char *message);
 
 	/* The rest is set by pf_report_prepare(). */
-	char **names; /* by rank */
+	struct pf_loop_name *names; /* by rank */
 	size_t executed;
 	size_t profiled;
 	size_t top_count;
@@ -55,7 +61,7 @@ bool pf_report_has_context(const struct pf_report *report,
 /* PATH from the source root, if it lies below it. */
 const char *pf_report_path(const struct pf_report *report, const char *path);
 
-/* "file:line:column@function" */
+/* "file:line:column@function", and whatever more it takes to name no other loop */
 const char *pf_report_name(const struct pf_report *report, const struct pf_profile_loop *loop);
 
 double pf_report_amdahl(const struct pf_report *report, double coverage);

@@ -78,7 +78,8 @@ static void put_short_name(const struct pf_report *report, const struct pf_profi
 			   int room)
 {
 	const char *name = pf_report_name(report, loop);
-	const char *const function = name + strlen(name) - strlen(loop->function);
+	const size_t tag = report->names[loop->rank].has_tag ? strlen(loop->tag) + 1 : 0;
+	const char *const function = name + strlen(name) - tag - strlen(loop->function);
 	const char *const slash = memrchr(name, '/', (size_t)(function - name));
 
 	if (slash && (int)pf_visible_width(name) > room)

@@ -62,6 +62,8 @@ struct pf_profile_loop {
 	uint64_t line;
 	uint64_t column;
 	const char *function;
+	const char *tag; /* tells it from others with those four; empty in an older profile */
+	bool needs_tag;	 /* the compiler saw that they also name another loop */
 
 	uint64_t depth;
 	const struct pf_profile_loop *parent;
@@ -134,7 +136,7 @@ const struct pf_profile_loop *pf_profile_next_loop(const struct pf_profile *prof
 /* COST as a share of the runs, from 0 to 1. */
 double pf_profile_coverage(const struct pf_profile *profile, double cost);
 
-/* By file, line, column and function. */
+/* By file, line, column, function and tag. */
 int pf_compare_places(const struct pf_profile_loop *a, const struct pf_profile_loop *b);
 
 static inline bool pf_loop_has_run(const struct pf_profile_loop *loop)

@@ -88,6 +88,17 @@ static bool read_entry(struct pf_plan *plan, const struct pf_config *config,
 	       pf_config_fail(config, knob, error, "%s", error->message);
 }
 
+static bool add_file(struct pf_plan *plan, const char *name, struct pf_error *error)
+{
+	char **const files = pf_array_grow(plan->files, plan->file_count, sizeof(*files));
+
+	if (!files)
+		return pf_out_of_memory(error);
+	plan->files = files;
+	files[plan->file_count] = strdup(name);
+	return files[plan->file_count++] || pf_out_of_memory(error);
+}
+
 bool pf_plan_read(struct pf_plan *plan, const char *path, struct pf_error *error)
 {
 	struct pf_config config;
@@ -101,6 +112,8 @@ bool pf_plan_read(struct pf_plan *plan, const char *path, struct pf_error *error
 
 	for (unsigned i = 0; done && i < pf_config_count(loops); i++)
 		done = read_entry(plan, &config, pf_config_item(loops, i), error);
+	for (const struct pf_config_file *file = config.files; done && file; file = file->next)
+		done = add_file(plan, file->name, error);
 	pf_config_free(&config);
 	if (!done)
 		pf_plan_free(plan);
@@ -130,6 +143,9 @@ void pf_plan_free(struct pf_plan *plan)
 		free(plan->entries[i].text);
 		free(plan->entries[i].shape);
 	}
+	for (size_t i = 0; i < plan->file_count; i++)
+		free(plan->files[i]);
+	free(plan->files);
 	free(plan->entries);
 	*plan = (struct pf_plan){0};
 }

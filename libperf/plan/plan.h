@@ -18,6 +18,8 @@ struct pf_plan_entry {
 struct pf_plan {
 	struct pf_plan_entry *entries;
 	size_t count;
+	char **files; /* that it was read from: its own, then those it includes */
+	size_t file_count;
 };
 
 bool pf_plan_read(struct pf_plan *plan, const char *path, struct pf_error *error);

@@ -67,13 +67,15 @@ struct pf_switch {
 
 /*
  * A switch's label is a series of strings, ended by an empty one.  Each starts
- * with a tag: first the function, then each FILE:LINE:COLUMN that names the loop.
+ * with a tag: first the function, then each FILE:LINE:COLUMN that names the loop,
+ * and last the digits that tell it from its namesakes.
  */
 enum pf_label_tag {
 	PF_LABEL_COUNTED = 'c', /* the function of a loop that has a trip count */
 	PF_LABEL_WALKED = 'w',
 	PF_LABEL_FIRST = '1', /* a place where the loop is the first of its line */
 	PF_LABEL_LATER = '2',
+	PF_LABEL_NAMESAKE = '~',
 };
 
 #endif

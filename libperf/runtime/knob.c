@@ -70,15 +70,19 @@ static bool take_number(struct pf_text *rest, uint32_t *number)
 	return digits > 0;
 }
 
-/* Takes the text up to the next comma. */
-static struct pf_text take_field(struct pf_text *rest)
+static struct pf_text take_until(struct pf_text *rest, char separator)
 {
 	struct pf_text field = {rest->start, 0};
 
-	while (field.length < rest->length && field.start[field.length] != ',')
+	while (field.length < rest->length && field.start[field.length] != separator)
 		field.length++;
 	*rest = text_after(*rest, field.length);
 	return field;
+}
+
+static struct pf_text take_field(struct pf_text *rest)
+{
+	return take_until(rest, ',');
 }
 
 /* Whether TEXT starts with a ":LINE", as opposed to a colon within a file name. */
@@ -256,22 +260,60 @@ static bool ends_at_separator(struct pf_text whole, struct pf_text name, char se
 	       same_text(text_after(whole, start), name);
 }
 
-bool pf_knob_names_file(const struct pf_knob *knob, struct pf_text path)
+bool pf_path_ends_in(struct pf_text path, struct pf_text end)
+{
+	return ends_at_separator(path, end, '/');
+}
+
+/* Takes a leading "!(A|B)/", and returns "A|B". */
+static struct pf_text take_excluded_folders(struct pf_text *file)
+{
+	struct pf_text rest = *file;
+
+	if (take_char(&rest, '!') && take_char(&rest, '(')) {
+		for (size_t i = 0; i + 1 < rest.length; i++) {
+			if (rest.start[i] != ')' || rest.start[i + 1] != '/')
+				continue;
+			*file = text_after(rest, i + 2);
+			return (struct pf_text){rest.start, i};
+		}
+	}
+	return (struct pf_text){file->start, 0};
+}
+
+struct pf_text pf_knob_path(const struct pf_knob *knob)
 {
 	struct pf_text file = knob->file;
 
-	/* PATH is absolute and tidy, so a leading "./" or "../" could never match. */
+	take_excluded_folders(&file);
 	for (;;) {
 		struct pf_text rest = file;
 
 		if (!take_char(&rest, '.'))
-			break;
+			return file;
 		take_char(&rest, '.');
 		if (!take_char(&rest, '/'))
-			break;
+			return file;
 		file = rest;
 	}
-	return ends_at_separator(path, file, '/');
+}
+
+bool pf_knob_names_file(const struct pf_knob *knob, struct pf_text path)
+{
+	const struct pf_text end = pf_knob_path(knob);
+	struct pf_text file = knob->file, excluded = take_excluded_folders(&file);
+
+	if (!pf_path_ends_in(path, end))
+		return false;
+	if (path.length == end.length)
+		return true;
+
+	const struct pf_text folder = {path.start, path.length - end.length - 1};
+
+	for (; excluded.length; take_char(&excluded, '|'))
+		if (pf_path_ends_in(folder, take_until(&excluded, '|')))
+			return false;
+	return true;
 }
 
 bool pf_knob_names_place(const struct pf_knob *knob, const struct pf_place *place)
@@ -281,7 +323,7 @@ bool pf_knob_names_place(const struct pf_knob *knob, const struct pf_place *plac
 	       pf_knob_names_file(knob, place->file);
 }
 
-static struct pf_text without_template_arguments(struct pf_text function)
+struct pf_text pf_without_template_arguments(struct pf_text function)
 {
 	size_t depth = 0;
 
@@ -296,8 +338,43 @@ static struct pf_text without_template_arguments(struct pf_text function)
 	return function;
 }
 
+struct pf_text pf_knob_function(const struct pf_knob *knob)
+{
+	const struct pf_text whole = knob->function;
+
+	if (whole.length < PF_TAG_LENGTH + 2)
+		return whole;
+
+	const size_t tilde = whole.length - PF_TAG_LENGTH - 1;
+
+	/* After a colon, a tilde starts the name of a destructor. */
+	if (whole.start[tilde] != '~' || whole.start[tilde - 1] == ':')
+		return whole;
+	for (size_t i = tilde + 1; i < whole.length; i++)
+		if (!is_digit(whole.start[i]) && (whole.start[i] < 'a' || whole.start[i] > 'f'))
+			return whole;
+	return (struct pf_text){whole.start, tilde};
+}
+
+struct pf_text pf_knob_tag(const struct pf_knob *knob)
+{
+	struct pf_text tag = text_after(knob->function, pf_knob_function(knob).length);
+
+	take_char(&tag, '~');
+	return tag;
+}
+
 bool pf_knob_names_function(const struct pf_knob *knob, struct pf_text function)
 {
-	return !knob->function.length || ends_at_separator(function, knob->function, ':') ||
-	       ends_at_separator(without_template_arguments(function), knob->function, ':');
+	const struct pf_text name = pf_knob_function(knob);
+
+	return !name.length || ends_at_separator(function, name, ':') ||
+	       ends_at_separator(pf_without_template_arguments(function), name, ':');
+}
+
+bool pf_knob_names_tag(const struct pf_knob *knob, struct pf_text tag)
+{
+	const struct pf_text wanted = pf_knob_tag(knob);
+
+	return !wanted.length || same_text(wanted, tag);
 }

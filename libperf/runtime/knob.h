@@ -2,7 +2,9 @@
 /*
  * A knob names a loop and says how to perforate it:
  *
- *	FILE:LINE[:COLUMN][@FUNCTION][,STRATEGY[,RATE[,extrapolate][,min-trips:N]]]
+ *	FILE:LINE[:COLUMN][@FUNCTION[~TAG]][,STRATEGY[,RATE[,extrapolate][,min-trips:N]]]
+ *
+ * FILE is the end of a path.  With "!(A|B)/" before it, it is not in a folder A or B.
  *
  * The plugin, the tool and switch builds all read knobs with this code, so it
  * lives with the runtime: it calls no library and allocates nothing.
@@ -13,6 +15,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+/* Loops that share a position and a function's name differ in a tag of hexadecimal digits. */
+#define PF_TAG_LENGTH 8
 
 enum pf_strategy {
 	PF_MODULO,
@@ -37,7 +42,7 @@ struct pf_knob {
 	struct pf_text file;
 	uint32_t line;
 	uint32_t column;	 /* 0: the first loop of the line */
-	struct pf_text function; /* empty: every function */
+	struct pf_text function; /* with any tag; empty: every function */
 	enum pf_strategy strategy;
 	struct pf_rate rate;
 	bool extrapolate;
@@ -46,7 +51,7 @@ struct pf_knob {
 
 /* A place in the source by which a loop may be named. */
 struct pf_place {
-	struct pf_text file; /* absolute */
+	struct pf_text file;
 	uint32_t line;
 	uint32_t column;
 	bool first_of_line;
@@ -61,9 +66,22 @@ const char *pf_knob_parse(struct pf_knob *knob, struct pf_text text);
  */
 struct pf_text pf_knob_list_next(const char **cursor);
 
+/* What a path must end in: FILE without the folders that it rules out, or any "./" and "../". */
+struct pf_text pf_knob_path(const struct pf_knob *knob);
+
+/* FUNCTION without its tag, and that tag or nothing. */
+struct pf_text pf_knob_function(const struct pf_knob *knob);
+struct pf_text pf_knob_tag(const struct pf_knob *knob);
+
+/* Whether PATH is END, or ends in a slash and END. */
+bool pf_path_ends_in(struct pf_text path, struct pf_text end);
+
+struct pf_text pf_without_template_arguments(struct pf_text function);
+
 bool pf_knob_names_file(const struct pf_knob *knob, struct pf_text path);
 bool pf_knob_names_place(const struct pf_knob *knob, const struct pf_place *place);
 bool pf_knob_names_function(const struct pf_knob *knob, struct pf_text function);
+bool pf_knob_names_tag(const struct pf_knob *knob, struct pf_text tag);
 
 const char *pf_strategy_name(enum pf_strategy strategy);
 struct pf_text pf_text_of(const char *string);

@@ -5,7 +5,8 @@
 #
 # The loops that one macro or template generates also get a row together, named without
 # a function: each may be small where together they are large.  That needs them all to
-# be alike to the plugin, and selected.  The row of each is then marked as a part.
+# be alike to the plugin, and selected.  The row of each is then marked as a part.  Their
+# shape lists them (see plugin/shape.h), so that a plan leaves out any that came later.
 
 BEGIN {
 	FS = "\t"
@@ -31,6 +32,26 @@ function merge(list, more, separator,    items, count, i) {
 	return list
 }
 
+# What the loops of one macro or template have in common.
+function common_part(text) {
+	sub(/[-!].*/, "", text)
+	return text
+}
+
+function list_member(name,    member) {
+	member = substr(get("shape"), length(common_part(get("shape"))) + 1)
+	sub(/!$/, "", member)
+	if (!gsub(/-/, "+", member))
+		unlisted[name] = 1
+	listed[name] = listed[name] member
+}
+
+function shape_of(name) {
+	if (members[name] == 1)
+		return shape[name]
+	return common_part(shape[name]) (name in unlisted ? "" : listed[name]) (shape[name] ~ /!$/ ? "!" : "")
+}
+
 # Adds the current line to the candidate called NAME.
 function add(name) {
 	if (!(name in members)) {
@@ -40,6 +61,7 @@ function add(name) {
 		pattern[name] = get("pattern")
 	}
 	members[name]++
+	list_member(name)
 	executed[name] += get("statements")
 	units[name] = merge(units[name], get("units"), "|")
 	notes[name] = merge(notes[name], get("notes"), ",")
@@ -52,7 +74,7 @@ function add(name) {
 		uncounted[name] = 1
 	if (get("eligible") != "yes")
 		refusal[name] = get("reason")
-	if (get("shape") != shape[name])
+	if (common_part(get("shape")) != common_part(shape[name]))
 		unlike[name] = 1
 }
 
@@ -69,9 +91,14 @@ function cost_of(name,    time) {
 	return time >= MIN_TIME_SHARE && time >= MIN_UNDERCOUNT * share[name] ? time : share[name]
 }
 
+# Without the folders that a name rules out, it leads to the file.
+function plain_position(text) {
+	return text ~ /^!\(/ ? substr(text, index(text, ")/") + 2) : text
+}
+
 function write_row(name, file) {
 	print "loop=" name >file
-	print "position=" place[name] >file
+	print "position=" plain_position(place[name]) >file
 	print "function=" routine[name] (members[name] > 1 ? " +" members[name] - 1 : "") >file
 	print "part=" (name != place[name] && is_group(place[name]) ? "yes" : "no") >file
 	printf "share=%.4f\n", at_most_1(share[name]) >file
@@ -81,7 +108,7 @@ function write_row(name, file) {
 	printf "trips=%s\n", entries[name] ? sprintf("%.0f", iterations[name] / entries[name]) : "" >file
 	print "strided=" (name in unstrided ? "no" : "yes") >file
 	print "counted=" (name in uncounted ? "no" : "yes") >file
-	print "shape=" shape[name] >file
+	print "shape=" shape_of(name) >file
 	print "units=" units[name] >file
 	print "notes=" notes[name] >file
 	print "pattern=" pattern[name] >file

@@ -36,7 +36,15 @@ function names_function(name,    whole, plain) {
 	return ends_with(whole, "::" name) || ends_with(plain, "::" name)
 }
 
+# A name as the profile gives it may have a tag, or rule out folders.
+function is_listed_name(name) {
+	return name == get("loop") || index(get("loop"), name "@") == 1 ||
+		(name ~ /@.*~/ && ends_with("/" get("loop"), "/" name))
+}
+
 function names_loop(name,    numbers) {
+	if (is_listed_name(name))
+		return 1
 	if (match(name, /@[^@\/]*$/)) {
 		if (!names_function(substr(name, RSTART + 1)))
 			return 0
