@@ -82,11 +82,12 @@ test_expect_success cmake 'CMake, with a plan added after the flags were frozen'
 	)
 '
 
+# Unless it is given a compiler, Meson starts sccache, whose server would outlive the test.
 test_expect_success meson 'Meson' '
 	(
 		project meson &&
 		printf "project(\047sum\047, \047c\047)\nexecutable(\047sum\047, \047sum.c\047)\n" >meson.build &&
-		CFLAGS=-fplugin=$PLUGIN meson setup build &&
+		CC=$CC CFLAGS=-fplugin=$PLUGIN meson setup build &&
 		ninja -C build &&
 		profiles build/sum
 	)

@@ -71,7 +71,7 @@ in_folder 'the plan holds when the tree has moved, even to a folder called like 
 in_folder 'and in a build outside the tree' '
 	tree . ledger &&
 	plan_from_profile 100 &&
-	mkdir out && cd out &&
+	mkdir objects && cd objects &&
 	with_plugin "$CC" -DNAME=one -c -o one.o ../util.c +plan=../plan.conf &&
 	with_plugin "$CC" -DNAME=two -c -o two.o ../ledger/util.c +plan=../plan.conf &&
 	"$CC" -o app ../main.c one.o two.o &&
