@@ -2,6 +2,8 @@
 #include "files.h"
 #include "site.h"
 
+#include <dirent.h>
+
 static std::string knob_path(const request &wanted)
 {
 	const pf_text path = pf_knob_path(&wanted.knob);
@@ -107,10 +109,36 @@ static bool has_named_loop(const request &wanted, const std::string &file)
 	return text.hash && !text.lacks_keyword;
 }
 
+/* Whether each source of ORIGINAL's kind in its folder is also beside COPY. */
+static bool has_same_neighbours(const std::string &original, const std::string &copy)
+{
+	const char *kind = strrchr(lbasename(original.c_str()), '.');
+	DIR *folder = opendir((parent_of(original) + "/").c_str());
+	bool same = true;
+
+	for (const dirent *next; same && kind && folder && (next = readdir(folder));) {
+		const char *extension = strrchr(next->d_name, '.');
+
+		same = !extension || strcmp(extension, kind) != 0 ||
+		       is_regular_file(parent_of(copy) + "/" + next->d_name);
+	}
+	if (folder)
+		closedir(folder);
+	return same;
+}
+
+/* A knob that was written by hand may well be meant for every copy of a file. */
+static bool is_copy_of_tree(const request &wanted, const std::string &outer,
+			    const std::string &file)
+{
+	return file_lines(outer) == file_lines(file) &&
+	       (!wanted.shape || has_same_neighbours(outer, file));
+}
+
 /*
  * "util.c" is the name of the outermost util.c, for the others have their folders in their
- * names.  But a tree does not reach above the folder that it shares with its plan, and an outer
- * file with the very same text is more likely the original of which this tree is a copy.
+ * names.  But a tree does not reach above the folder that it shares with its plan, and it may
+ * be a copy of the tree around it.
  */
 static std::string find_outer_rival(const request &wanted, const std::string &file)
 {
@@ -123,7 +151,7 @@ static std::string find_outer_rival(const request &wanted, const std::string &fi
 		const std::string other = top + "/" + end;
 
 		if (knob_names(wanted, other) && has_named_loop(wanted, other) &&
-		    file_lines(other) != file_lines(file))
+		    !is_copy_of_tree(wanted, other, file))
 			return other;
 	}
 	return "";

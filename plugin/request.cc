@@ -16,15 +16,16 @@ struct outcome {
 
 } // namespace
 
-/* A plan that has gone stale must not break a build, even under -Werror. */
-static bool warn_about_entry(location_t location, const request &wanted, const char *cause)
+/* A plan that has gone stale must not break a build under -Werror, nor pass unseen under -w. */
+static void warn_about_entry(location_t location, const request &wanted, const char *cause)
 {
 	const bool were_errors = exchange_warnings_are_errors(false);
-	const bool shown = warning_at(location, 0, "perforate: %s:%u: ignoring %qs: %s",
-				      wanted.plan, wanted.plan_line, wanted.text, cause);
 
+	if (!warning_at(location, 0, "perforate: %s:%u: ignoring %qs: %s", wanted.plan,
+			wanted.plan_line, wanted.text, cause))
+		inform(location, "perforate: %s:%u: ignoring %qs: %s", wanted.plan,
+		       wanted.plan_line, wanted.text, cause);
 	exchange_warnings_are_errors(were_errors);
-	return shown;
 }
 
 static std::vector<outcome> outcomes;
@@ -79,9 +80,8 @@ static void report_empty_position(const request &wanted, const std::string &file
 	if (!wanted.plan)
 		error_at(UNKNOWN_LOCATION, "perforate: %qs: no loop is compiled at that position",
 			 wanted.text);
-	else if (!warn_about_entry(UNKNOWN_LOCATION, wanted,
-				   "no loop is compiled at that position"))
-		return;
+	else
+		warn_about_entry(UNKNOWN_LOCATION, wanted, "no loop is compiled at that position");
 	suggest_nearest_loop(wanted, file);
 }
 
@@ -226,6 +226,8 @@ static void add_to_tally()
 	for (const outcome &result : outcomes) {
 		const request *wanted = result.wanted;
 
+		if (result.found.is_stale)
+			refusals.try_emplace(wanted, "one of its loops has changed or gone");
 		if (!result.found.loops.empty())
 			lines += std::string(wanted->text) + '\t' +
 				 (refusals.count(wanted) ? refusals[wanted] : "") + '\n';

@@ -221,7 +221,7 @@ static void complete_members(size_t first_site, const function_identity &functio
 		loop.needs_member = loop.needs_tag || function.may_have_namesakes;
 
 		const bool goes_by_code =
-			!loop.is_as_written || (loop.needs_tag && like.use.empty());
+			lacks_text(loop.shape) || (loop.needs_tag && like.use.empty());
 
 		loop.needs_code |= goes_by_code;
 		tags.push_back(loop.shape + like.use + (goes_by_code ? like.code : ""));

@@ -41,13 +41,14 @@ static std::string list_notes(const probed_loop &probed)
 		{loop.where->in_system_header, "library"},
 		{probed.kind == MEMBER, "estimated"},
 		{cgraph_node::get(current_function_decl)->parallelized_function != 0, "parallel"},
+		{loop.where->needs_tag, "namesake"},
 	};
-	std::string list;
+	std::string list = "tag=" + loop.where->member.tag;
 
 	for (const auto &[applies, name] : notes)
 		if (applies)
-			list += (list.empty() ? "" : ",") + std::string(name);
-	return list.empty() ? "-" : list;
+			list += "," + std::string(name);
+	return list;
 }
 
 void start_unit_table(size_t most_rows)
@@ -98,7 +99,6 @@ size_t add_loop_row(const probed_loop &loop, size_t parent)
 		loop.analysis->refusal ? loop.analysis->refusal : "",
 		std::to_string(std::max(loop.weight, LOOP_CONTROL + 1) - LOOP_CONTROL),
 		pf_pattern_name(loop.analysis->pattern.kind),
-		(where.needs_tag ? "~" : "") + where.member.tag,
 	};
 
 	for (const std::string &field : fields)

@@ -33,6 +33,10 @@ test_expect_success 'a file name may hold colons, commas and at signs' '
 	knob_is "a:b,c@d.c:3" "a:b,c@d.c:3;modulo;1/2;no"
 '
 
+test_expect_success 'a name keeps its tag, and the folders that it rules out' '
+	knob_is "!(a|b/c)/util.c:3:1@f~0123abcd,random" "!(a|b/c)/util.c:3:1@f~0123abcd;random;1/2;no"
+'
+
 while read -r knob cause
 do
 	test_expect_success "$knob is refused" '

@@ -175,7 +175,8 @@ in_folder "and so are a macro's uses, each of which is missed if it goes" '
 	applies "50 150" &&
 	applies "50 150" -save-temps &&
 	program app.c "$sweep" "SWEEP(a, 100) SWEEP(b, 400)" &&
-	build +plan=plan.conf 2>err &&
+	build +plan=plan.conf +tally=tally 2>err &&
+	grep "one of its loops has changed" tally &&
 	grep "warning: perforate: .*changed or gone" err &&
 	prints "50 400" ./app
 '

@@ -80,9 +80,10 @@ in_folder 'and in a build outside the tree' '
 
 in_folder 'an inner file that the profile never saw is left whole, with a warning' '
 	tree . ledger &&
-	echo "int more;" >>ledger/util.c &&
 	plan_from_profile 100 &&
 	sed "s,^!(ledger)/,,; s/!\$//" entry | "$TOOL" plan write >plan.conf &&
+	is_ignored "50 300" "taken to mean" &&
+	echo "int more;" >>ledger/util.c &&
 	is_ignored "50 300" "taken to mean"
 '
 

@@ -110,12 +110,27 @@ do
 	'
 done
 
+in_folder "on a farm, a template's instance is found without a macro in it too" '
+	compiler=$CXX suffix=ii source=src/app.cc &&
+	mkdir src &&
+	cat >$source <<-\EOF &&
+	#include <cstdio>
+	volatile int a, b;
+	template <class F> void repeat(int n, F f) { for (int i = 0; i < n; i++) f(); }
+	int main() { repeat(100, [] { a = a + 1; }); repeat(300, [] { b = b + 1; }); std::printf("%d %d\n", a, b); }
+	EOF
+	plan_from_profile 100 &&
+	how=farm applies "50 300" -O2
+'
+
 in_folder 'on a farm, a loop that has changed is left whole with a warning' '
 	compiler=$CC suffix=i &&
 	sources c &&
 	plan_from_profile 4 &&
 	sed -i "s/i = 0; i < 4/i = 2; i < 4/" src/app.c &&
-	how=farm is_ignored "2 2 6 8 10 12 14 16 20" "changed or gone"
+	how=farm is_ignored "2 2 6 8 10 12 14 16 20" "changed or gone" &&
+	build +plan=plan.conf -w 2>err &&
+	grep "note: perforate: .*changed or gone" err
 '
 
 in_folder 'and so is one that its shape does not suffice to find' '

@@ -90,16 +90,27 @@ static bool take_cost(struct reader *reader, const char *name, double *cost)
 	return true;
 }
 
-static bool take_notes(struct reader *reader, unsigned *notes)
+static void read_note(struct pf_profile_loop *loop, const char *note)
+{
+	const size_t key = strlen("tag=");
+
+	if (!strncmp(note, "tag=", key) && strlen(note + key) == PF_TAG_LENGTH &&
+	    strspn(note + key, "0123456789abcdef") == PF_TAG_LENGTH)
+		loop->tag = note + key;
+	loop->needs_tag |= !strcmp(note, "namesake");
+	for (unsigned i = 0; i < PF_NOTE_COUNT; i++)
+		if (!strcmp(note, pf_note_names[i]))
+			loop->notes |= 1u << i;
+}
+
+static bool take_notes(struct reader *reader, struct pf_profile_loop *loop)
 {
 	char *list = strsep(&reader->rest, "\t");
 
 	if (!list)
 		return refuse(reader, "the record ends before its notes");
 	for (const char *note; (note = strsep(&list, ","));)
-		for (unsigned i = 0; i < PF_NOTE_COUNT; i++)
-			if (!strcmp(note, pf_note_names[i]))
-				*notes |= 1u << i;
+		read_note(loop, note);
 	return true;
 }
 
@@ -223,21 +234,10 @@ static enum pf_pattern take_pattern(struct reader *reader)
 	return PF_NO_PATTERN;
 }
 
-/* Likewise. */
-static void take_tag(struct reader *reader, struct pf_profile_loop *loop)
-{
-	const char *const field = reader->rest ? strsep(&reader->rest, "\t") : "";
-
-	loop->needs_tag = *field == '~';
-	loop->tag = field + loop->needs_tag;
-	if (strlen(loop->tag) != PF_TAG_LENGTH || loop->tag[strspn(loop->tag, "0123456789abcdef")])
-		loop->tag = "";
-}
-
 static bool read_loop(struct reader *reader)
 {
 	const struct pf_profile_file *const file = reader->file;
-	struct pf_profile_loop loop = {0};
+	struct pf_profile_loop loop = {.tag = ""};
 	struct pf_file_copy copy = {0};
 	uint64_t parent, weight = 0;
 
@@ -250,7 +250,7 @@ static bool read_loop(struct reader *reader)
 	    !take_number(reader, "column", &loop.column) ||
 	    !take_text(reader, "function", &loop.function) ||
 	    !take_number(reader, "depth", &loop.depth) || !take_number(reader, "parent", &parent) ||
-	    !take_text(reader, "shape", &loop.shape) || !take_notes(reader, &loop.notes) ||
+	    !take_text(reader, "shape", &loop.shape) || !take_notes(reader, &loop) ||
 	    !take_text(reader, "refusal", &loop.refusal) ||
 	    (file->format > 1 && !take_number(reader, "weight", &weight)))
 		return false;
@@ -259,7 +259,6 @@ static bool read_loop(struct reader *reader)
 			      parent);
 
 	loop.pattern = take_pattern(reader);
-	take_tag(reader, &loop);
 	copy.parent = parent ? reader->unit + parent : 0;
 	copy.work = (double)weight * (double)loop.iterations;
 	copy.has_run = pf_loop_has_run(&loop);
