@@ -9,10 +9,10 @@ set -eu
 root=$(dirname "$(dirname "$(readlink -f "$0")")")
 . "$root/scripts/lib/common.sh"
 . "$root/scripts/lib/app.sh"
-. "$root/scripts/lib/copies.sh"
-. "$root/scripts/lib/build.sh"
-. "$root/scripts/lib/sandbox.sh"
-. "$root/scripts/lib/workspace.sh"
+. "$root/scripts/lib/trial/copies.sh"
+. "$root/scripts/lib/trial/build.sh"
+. "$root/scripts/lib/trial/sandbox.sh"
+. "$root/scripts/lib/trial/workspace.sh"
 
 usage () {
 	cat <<EOF

@@ -8,7 +8,7 @@ set -eu
 
 root=$(dirname "$(dirname "$(readlink -f "$0")")")
 . "$root/scripts/lib/common.sh"
-. "$root/scripts/lib/analyse.sh"
+. "$root/scripts/lib/noise/analyse.sh"
 
 usage () {
 	cat <<EOF

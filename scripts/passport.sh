@@ -8,7 +8,7 @@ set -eu
 
 root=$(dirname "$(dirname "$(readlink -f "$0")")")
 . "$root/scripts/lib/common.sh"
-. "$root/scripts/lib/search.sh"
+. "$root/scripts/lib/search/search.sh"
 . "$root/scripts/lib/passport/plan.sh"
 . "$root/scripts/lib/passport/actor.sh"
 . "$root/scripts/lib/passport/run.sh"

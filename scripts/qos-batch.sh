@@ -8,8 +8,8 @@ set -eu
 
 root=$(dirname "$(dirname "$(readlink -f "$0")")")
 . "$root/scripts/lib/common.sh"
-. "$root/scripts/lib/search.sh"
-. "$root/scripts/lib/batch.sh"
+. "$root/scripts/lib/search/search.sh"
+. "$root/scripts/lib/batch/batch.sh"
 
 DEFAULT_DIRECTORY=perforate-batch
 MAX_PROGRAMS=200
@@ -186,7 +186,7 @@ show_status () {
 		do
 			status_of "$program" "$each" "$queue"
 		done
-	done | sed "1i application${tab}bound${tab}state${tab}reason" | run_awk table
+	done | sed "1i application${tab}bound${tab}state${tab}reason" | run_awk report/table
 	test -n "$queue" || test -z "$(open_programs)" || is_running_here ||
 		say "nothing is running; to go on: $(batch_command resume)"
 }

@@ -9,15 +9,15 @@ set -eu
 root=$(dirname "$(dirname "$(readlink -f "$0")")")
 . "$root/scripts/lib/common.sh"
 . "$root/scripts/lib/app.sh"
-. "$root/scripts/lib/copies.sh"
-. "$root/scripts/lib/build.sh"
-. "$root/scripts/lib/sandbox.sh"
-. "$root/scripts/lib/workspace.sh"
-. "$root/scripts/lib/store.sh"
+. "$root/scripts/lib/trial/copies.sh"
+. "$root/scripts/lib/trial/build.sh"
+. "$root/scripts/lib/trial/sandbox.sh"
+. "$root/scripts/lib/trial/workspace.sh"
+. "$root/scripts/lib/trial/store.sh"
 . "$root/scripts/lib/progress.sh"
-. "$root/scripts/lib/trial.sh"
-. "$root/scripts/lib/original.sh"
-. "$root/scripts/lib/timing.sh"
+. "$root/scripts/lib/trial/trial.sh"
+. "$root/scripts/lib/trial/original.sh"
+. "$root/scripts/lib/trial/timing.sh"
 
 # shellcheck source=/dev/null
 test -z "${PERFORATE_TEST_CLOCK-}" || . "$PERFORATE_TEST_CLOCK"

@@ -8,8 +8,8 @@ set -eu
 
 root=$(dirname "$(dirname "$(readlink -f "$0")")")
 . "$root/scripts/lib/common.sh"
-. "$root/scripts/lib/search.sh"
-. "$root/scripts/lib/batch.sh"
+. "$root/scripts/lib/search/search.sh"
+. "$root/scripts/lib/batch/batch.sh"
 
 usage () {
 	cat <<EOF

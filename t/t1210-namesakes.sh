@@ -153,9 +153,9 @@ in_folder 'a record build records one of two namesakes' '
 plan_for_group () {
 	build +mode=count &&
 	profile ./app &&
-	ONLY='' EXCLUDE='' awk -f "$ROOT/scripts/lib/select.awk" table >selected &&
+	ONLY='' EXCLUDE='' awk -f "$ROOT/scripts/lib/search/select.awk" table >selected &&
 	mkdir rows &&
-	(cd rows && awk -v groups=yes -f "$ROOT/scripts/lib/candidates.awk" ../selected ../selected) &&
+	(cd rows && awk -v groups=yes -f "$ROOT/scripts/lib/search/candidates.awk" ../selected ../selected) &&
 	sed -n 's/^loop=//p; s/^shape=//p' "$(grep -L '^loop=.*@' rows/*)" | paste -s >entry &&
 	"$TOOL" plan write <entry >plan.conf
 }
@@ -184,7 +184,7 @@ in_folder "and so are a macro's uses, each of which is missed if it goes" '
 in_folder '--only takes a name with a tag' '
 	program app.c "$sweep" "SWEEP(a, 100) SWEEP(b, 300)" &&
 	plan_from_profile 100 &&
-	ONLY=$(cut -f 1 entry) EXCLUDE= awk -f "$ROOT/scripts/lib/select.awk" table >selected &&
+	ONLY=$(cut -f 1 entry) EXCLUDE= awk -f "$ROOT/scripts/lib/search/select.awk" table >selected &&
 	prints 100 awk -F "\t" "\$NF == \"yes\" { print \$5 }" selected
 '
 

@@ -96,7 +96,7 @@ test_expect_success 'paths into a tree are relocated, and look-alikes are not' '
 	cd "/a & b/build" && cc -I/a\ &\ b /a$ &$ b/a.c
 	/usr/my src /my src2 /a & b
 	EOF
-	FROM="/my src" TO="/a & b" awk -f "$ROOT/scripts/lib/relocate.awk" in >actual &&
+	FROM="/my src" TO="/a & b" awk -f "$ROOT/scripts/lib/trial/relocate.awk" in >actual &&
 	test_cmp expect actual
 '
 

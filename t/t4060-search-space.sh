@@ -86,8 +86,8 @@ test_expect_success 'a loop whose time goes into a library counts by its time' '
 		\$1 == \"loop\" { for (i = 1; i <= NF; i++) if (\$i == \"coverage\") at = i }
 		/^program.c|\/program.c:/ { \$at = 0.9 } 1" counts >times &&
 	mkdir loops &&
-	awk -f "$ROOT/scripts/lib/select.awk" counts | cat times - |
-		(cd loops && awk -f "$ROOT/scripts/lib/candidates.awk" min_share=0.01 groups=yes) &&
+	awk -f "$ROOT/scripts/lib/search/select.awk" counts | cat times - |
+		(cd loops && awk -f "$ROOT/scripts/lib/search/candidates.awk" min_share=0.01 groups=yes) &&
 	grep "^loop=.*$(loop_named searches library/program.c)" loops/00001 &&
 	grep "^share=0.00" loops/00001 &&
 	grep "^cost=0.9000" loops/00001

@@ -62,7 +62,7 @@ test_expect_success VALGRIND 'the plan records Valgrind, or that nothing was che
 
 # timing FUNCTION ARGUMENT...
 timing () {
-	sh -c 'root=$0; . "$root/scripts/lib/trial.sh"; . "$root/scripts/lib/timing.sh"; "$@"' "$ROOT" "$@"
+	sh -c 'root=$0; . "$root/scripts/lib/trial/trial.sh"; . "$root/scripts/lib/trial/timing.sh"; "$@"' "$ROOT" "$@"
 }
 
 test_expect_success 'a program that is parallel or waits goes by the wall clock' '

@@ -3,7 +3,7 @@
 #
 # The application: its description in the app_* variables, and the environment of its commands.
 
-. "$root/scripts/lib/depends.sh"
+. "$root/scripts/lib/trial/depends.sh"
 
 harness=$root/parsec-harness/harness.sh
 
@@ -200,7 +200,7 @@ relocate_commands () {
 		for variable in app_configure app_build app_run app_extract app_compare app_alternatives
 		do
 			eval "command=\$$variable"
-			command=$(printf '%s\n' "$command" | FROM=$path TO=. run_awk relocate)
+			command=$(printf '%s\n' "$command" | FROM=$path TO=. run_awk trial/relocate)
 			eval "$variable=\$command"
 		done
 	done <<-EOF

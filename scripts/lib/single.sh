@@ -48,10 +48,10 @@ list_loops () {
 	local counts times
 
 	counts=$(record_of measure_profile "$training_inputs")
-	ONLY=$only EXCLUDE=$exclude run_awk select <"$counts" >"$state/selected"
+	ONLY=$only EXCLUDE=$exclude run_awk search/select <"$counts" >"$state/selected"
 	times=$(record_of measure_times "$training_inputs")
 	cat "$times" "$state/selected" |
-		(cd "$state/loop" && run_awk candidates min_share=0.0002 groups="$1")
+		(cd "$state/loop" && run_awk search/candidates min_share=0.0002 groups="$1")
 }
 
 # single_row LOOP STRATEGY RATE EXTRAPOLATE: named so that modulo at 1/2 comes first

@@ -75,7 +75,7 @@ refine_passports () {
 	done <"$scratch_space/groups" >>"$scratch_space/table"
 	if test -s "$scratch_space/groups"
 	then
-		run_awk table <"$scratch_space/table"
+		run_awk report/table <"$scratch_space/table"
 	else
 		echo "There is no run to compare with: none has a (Done,...) with its (Data,...), box and unit."
 	fi

@@ -13,7 +13,7 @@ set -eu
 
 root=$(readlink -f "${0%/*}/../../..")
 . "$root/scripts/lib/common.sh"
-. "$root/scripts/lib/search.sh"
+. "$root/scripts/lib/search/search.sh"
 
 # What a search says as it opens would come again with every run.
 say () {

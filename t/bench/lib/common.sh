@@ -6,7 +6,7 @@
 root=$(cd "$here/../.." && pwd)
 . "$root/scripts/lib/common.sh"
 . "$root/scripts/lib/app.sh"
-. "$root/scripts/lib/copies.sh"
+. "$root/scripts/lib/trial/copies.sh"
 find_programs
 export PERFORATE_BUILD="${plugin%/*}"
 

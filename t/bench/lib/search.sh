@@ -4,7 +4,7 @@
 # What the benchmarks of the search's parts share.  Each sets $root before it reads this file.
 
 . "$root/scripts/lib/common.sh"
-. "$root/scripts/lib/search.sh"
+. "$root/scripts/lib/search/search.sh"
 
 # open_bench APP: a search in a temporary directory, as far as its keys
 open_bench () {

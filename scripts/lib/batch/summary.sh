@@ -44,7 +44,7 @@ describe_batch () {
 	local columns='application bound state loops qos speedup speedup_low speedup_high validated'
 
 	! has_figure published_speedup || columns="$columns corrected_qos published_speedup source"
-	print_summary "$columns results reason" | run_awk table
+	print_summary "$columns results reason" | run_awk report/table
 	echo
 	mean_speedups
 	echo "A loss is the worst input's; a speedup is the geometric mean over the inputs, with its"

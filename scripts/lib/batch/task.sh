@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=dash source-path=SCRIPTDIR/../..
+# shellcheck shell=dash source-path=SCRIPTDIR/../../..
 #
 # usage: task.sh BATCH STEP [PROGRAM]
 #
@@ -8,10 +8,10 @@
 
 set -eu
 
-root=$(readlink -f "${0%/*}/../..")
+root=$(readlink -f "${0%/*}/../../..")
 . "$root/scripts/lib/common.sh"
-. "$root/scripts/lib/search.sh"
-. "$root/scripts/lib/batch.sh"
+. "$root/scripts/lib/search/search.sh"
+. "$root/scripts/lib/batch/batch.sh"
 
 # A file server may take minutes to notice that a lock's holder is dead.
 lock_seconds=600

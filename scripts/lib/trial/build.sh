@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=dash disable=SC2034,SC2154 source-path=SCRIPTDIR/../..
+# shellcheck shell=dash disable=SC2034,SC2154 source-path=SCRIPTDIR/../../..
 #
 # Builds, each in its own copy of the source, $work/builds/KIND:
 #
@@ -14,7 +14,7 @@
 # file KIND.knobs holds those of a finished build, and is absent during one.  What a build
 # writes beyond its copy, as "make install" does, goes to KIND.outside, where its runs see it.
 
-. "$root/scripts/lib/confine.sh"
+. "$root/scripts/lib/trial/confine.sh"
 
 install_compilers () {
 	local name
@@ -26,7 +26,7 @@ install_compilers () {
 	mkdir -p "$work/compilers" "$work/builds"
 	for name in cc1 cc1plus f951
 	do
-		ln -sf "$lib/compiler.sh" "$work/compilers/$name"
+		ln -sf "$lib/trial/compiler.sh" "$work/compilers/$name"
 	done
 }
 
@@ -53,7 +53,7 @@ relocate_tree () {
 	do
 		grep -rlIF -e "${path%% *}" "$tree" | while IFS= read -r file
 		do
-			FROM=$path TO=$tree run_awk relocate <"$file" >"$tree.relocated"
+			FROM=$path TO=$tree run_awk trial/relocate <"$file" >"$tree.relocated"
 			touch -r "$file" "$tree.relocated"
 			chmod --reference="$file" "$tree.relocated"
 			mv "$tree.relocated" "$file"

@@ -9,7 +9,7 @@ MAX_SOURCE_LINES=8
 show_rows () {
 	if test -n "$2"
 	then
-		print_rows "$@" | run_awk table
+		print_rows "$@" | run_awk report/table
 	else
 		echo "  (none)"
 	fi
@@ -129,7 +129,7 @@ show_source () {
 	/*) ;;
 	*) file=$(source_root plain)/$file ;;
 	esac
-	test ! -f "$file" || run_awk excerpt first="${position##*:}" most=$MAX_SOURCE_LINES <"$file"
+	test ! -f "$file" || run_awk report/excerpt first="${position##*:}" most=$MAX_SOURCE_LINES <"$file"
 }
 
 # what_is_kept STRATEGY RATE
@@ -202,9 +202,9 @@ explain_rejections () {
 
 explain_front () {
 	heading "Loss against speedup"
-	run_awk front-chart bound="$bound" <"$1"
+	run_awk report/front-chart bound="$bound" <"$1"
 	echo
-	cut -f 1-13 "$1" | run_awk table
+	cut -f 1-13 "$1" | run_awk report/table
 	echo
 	echo "Losses are the worst of all the inputs; speedups are over the original command."
 	explain_levels "$1"

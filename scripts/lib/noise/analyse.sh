@@ -1,12 +1,12 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=dash disable=SC2034,SC2154 source-path=SCRIPTDIR/../..
+# shellcheck shell=dash disable=SC2034,SC2154 source-path=SCRIPTDIR/../../..
 #
 # "noise.sh analyse": chooses loops, records their terms, and has them fitted.  It works in a
 # search's directory, whose builds and trials the two share.
 
-. "$root/scripts/lib/search.sh"
-. "$root/scripts/lib/propagate.sh"
-. "$root/scripts/lib/analyse-report.sh"
+. "$root/scripts/lib/search/search.sh"
+. "$root/scripts/lib/noise/propagate.sh"
+. "$root/scripts/lib/noise/report.sh"
 
 # set_analysis_option NAME VALUE: the tool judges the first three
 set_analysis_option () {
@@ -73,8 +73,8 @@ choose_loops () {
 
 	test -z "$only" || least=0
 	counts=$(record_of measure_profile "$training_inputs")
-	ONLY=$only EXCLUDE=$exclude run_awk select <"$counts" >"$state/selected"
-	run_awk hot-loops with=$((2 * top)) without="$top" least="$least" <"$state/selected"
+	ONLY=$only EXCLUDE=$exclude run_awk search/select <"$counts" >"$state/selected"
+	run_awk noise/hot-loops with=$((2 * top)) without="$top" least="$least" <"$state/selected"
 }
 
 # Leaves loops.tsv, without the reserves that were not needed.

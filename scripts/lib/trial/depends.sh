@@ -46,7 +46,7 @@ build_settings () {
 named_files () {
 	local word file
 
-	printf '%s\n' "$1" | run_awk words | while IFS= read -r word
+	printf '%s\n' "$1" | run_awk trial/words | while IFS= read -r word
 	do
 		case $word in
 		/*) set -- "$word" ;;

@@ -1,26 +1,26 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=dash disable=SC2034,SC2154 source-path=SCRIPTDIR/../..
+# shellcheck shell=dash disable=SC2034,SC2154 source-path=SCRIPTDIR/../../..
 #
 # A whole search, and the parts of one that other nodes can do beforehand.
 
-. "$root/scripts/lib/search-options.sh"
+. "$root/scripts/lib/search/options.sh"
 . "$root/scripts/lib/app.sh"
-. "$root/scripts/lib/copies.sh"
-. "$root/scripts/lib/build.sh"
-. "$root/scripts/lib/sandbox.sh"
-. "$root/scripts/lib/workspace.sh"
-. "$root/scripts/lib/store.sh"
+. "$root/scripts/lib/trial/copies.sh"
+. "$root/scripts/lib/trial/build.sh"
+. "$root/scripts/lib/trial/sandbox.sh"
+. "$root/scripts/lib/trial/workspace.sh"
+. "$root/scripts/lib/trial/store.sh"
 . "$root/scripts/lib/progress.sh"
 . "$root/scripts/lib/rows.sh"
-. "$root/scripts/lib/budget.sh"
-. "$root/scripts/lib/trial.sh"
-. "$root/scripts/lib/original.sh"
-. "$root/scripts/lib/timing.sh"
-. "$root/scripts/lib/memcheck.sh"
-. "$root/scripts/lib/instructions.sh"
+. "$root/scripts/lib/search/budget.sh"
+. "$root/scripts/lib/trial/trial.sh"
+. "$root/scripts/lib/trial/original.sh"
+. "$root/scripts/lib/trial/timing.sh"
+. "$root/scripts/lib/trial/memcheck.sh"
+. "$root/scripts/lib/trial/instructions.sh"
 . "$root/scripts/lib/single.sh"
 . "$root/scripts/lib/audition.sh"
-. "$root/scripts/lib/terms.sh"
+. "$root/scripts/lib/noise/terms.sh"
 . "$root/scripts/lib/foresee.sh"
 . "$root/scripts/lib/confirm.sh"
 . "$root/scripts/lib/points.sh"
@@ -29,9 +29,9 @@
 . "$root/scripts/lib/classic.sh"
 . "$root/scripts/lib/front.sh"
 . "$root/scripts/lib/final.sh"
-. "$root/scripts/lib/bias.sh"
-. "$root/scripts/lib/results.sh"
-. "$root/scripts/lib/report.sh"
+. "$root/scripts/lib/search/bias.sh"
+. "$root/scripts/lib/report/results.sh"
+. "$root/scripts/lib/report/report.sh"
 
 # Tests bring a clock of their own, so that no verdict of theirs rests on the real one.
 # shellcheck source=/dev/null

@@ -1,12 +1,12 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=dash disable=SC2034,SC2154 source-path=SCRIPTDIR/../..
+# shellcheck shell=dash disable=SC2034,SC2154 source-path=SCRIPTDIR/../../..
 #
 # What a set of knobs does to the output.  The measure_* functions, here and
 # elsewhere, do the work; they are called through the store, and so only once.
 
-. "$root/scripts/lib/outputs.sh"
-. "$root/scripts/lib/judge.sh"
-. "$root/scripts/lib/advice.sh"
+. "$root/scripts/lib/trial/outputs.sh"
+. "$root/scripts/lib/trial/judge.sh"
+. "$root/scripts/lib/trial/advice.sh"
 
 # How often a plan is judged on each input, if the original's output varies.
 NOISY_RUNS=5
@@ -136,7 +136,7 @@ try_knobs () {
 		fi
 		figures="$figures$rest $before$newline"
 	done
-	printf '%s' "$figures" | BROKEN=$broken run_awk worst-input limit="$4"
+	printf '%s' "$figures" | BROKEN=$broken run_awk trial/worst-input limit="$4"
 }
 
 warm_trial () {

@@ -95,7 +95,7 @@ review_judging () {
 	local finding file form pattern failed all
 
 	judges_quantities && test -s "$state/screened" || return 0
-	finding=$(sort -u "$state/screened" | run_awk obstacle bound="$bound")
+	finding=$(sort -u "$state/screened" | run_awk trial/obstacle bound="$bound")
 	IFS=$tab read -r finding file form pattern failed all <<-EOF
 	$finding
 	EOF

@@ -75,7 +75,7 @@ run_sbatch () {
 	local task="$1"
 
 	shift
-	printf '#!/bin/sh\nexec%s %s\n' "$(shell_words "$lib/task.sh" "$batch")" "$task" | sbatch "$@" 6>&-
+	printf '#!/bin/sh\nexec%s %s\n' "$(shell_words "$lib/batch/task.sh" "$batch")" "$task" | sbatch "$@" 6>&-
 }
 
 # submit_job NAME 'STEP [PROGRAM]' OPTION...: prints its id.  Our options come last, and so prevail.

@@ -76,7 +76,7 @@ plot_front () {
 	if ! command -v gnuplot >/dev/null
 	then
 		say "gnuplot is not installed, so there is no front.svg"
-	elif ! (cd "$1" && gnuplot -d -e "bound = $bound" "$lib/front.gnuplot") 2>"$logs/gnuplot.log"
+	elif ! (cd "$1" && gnuplot -d -e "bound = $bound" "$lib/report/front.gnuplot") 2>"$logs/gnuplot.log"
 	then
 		rm -f "$1/front.svg"
 		warn "gnuplot could not draw the front; the log is $logs/gnuplot.log"

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=dash disable=SC2034,SC2154 source-path=SCRIPTDIR/../..
+# shellcheck shell=dash disable=SC2034,SC2154 source-path=SCRIPTDIR/../../..
 #
 # The batch directory, $batch:
 #
@@ -18,9 +18,9 @@
 #
 # A row says "done" only once the results are in place.  Nothing else is believed.
 
-. "$root/scripts/lib/batch-tasks.sh"
-. "$root/scripts/lib/slurm.sh"
-. "$root/scripts/lib/summary.sh"
+. "$root/scripts/lib/batch/tasks.sh"
+. "$root/scripts/lib/batch/slurm.sh"
+. "$root/scripts/lib/batch/summary.sh"
 
 BATCH_FORMAT=1
 

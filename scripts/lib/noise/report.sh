@@ -10,7 +10,7 @@ show_table () {
 	for file in loops.tsv noise.tsv effects.tsv
 	do
 		test ! -f "$results/$file" || cat "$results/$file"
-	done | run_awk noise-tables table="$1" | run_awk table |
+	done | run_awk noise/noise-tables table="$1" | run_awk report/table |
 		awk 'NR == 1 { header = $0; next } NR == 2 { print header } 1; END { if (NR < 2) print "  (none)" }'
 }
 
@@ -57,7 +57,7 @@ write_analysis () {
 		show_table effects
 	fi
 	heading "Terms: their histogram (#), and the density that is fitted to it (|)"
-	run_awk histogram-chart <"$results/histograms.tsv"
+	run_awk noise/histogram-chart <"$results/histograms.tsv"
 }
 
 # plot_histogram NUMBER: of the loop in that row of loops.tsv
@@ -66,7 +66,7 @@ plot_histogram () {
 		awk -F "$tab" -v OFS="$tab" '$1 == ENVIRON["LOOP"] { print $2, $3, $4, $5 }' \
 		"$results/histograms.tsv" >"$state/histogram"
 	test -s "$state/histogram" || return 0
-	(cd "$state" && gnuplot -d "$lib/histogram.gnuplot") >"$results/terms-$1.svg" \
+	(cd "$state" && gnuplot -d "$lib/noise/histogram.gnuplot") >"$results/terms-$1.svg" \
 		2>"$logs/gnuplot.log" && return
 	rm "$results/terms-$1.svg"
 	warn "gnuplot could not draw a histogram; the log is $logs/gnuplot.log"
