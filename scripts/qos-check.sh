@@ -14,7 +14,7 @@ root=$(dirname "$(dirname "$(readlink -f "$0")")")
 . "$root/scripts/lib/trial/sandbox.sh"
 . "$root/scripts/lib/trial/workspace.sh"
 . "$root/scripts/lib/trial/store.sh"
-. "$root/scripts/lib/progress.sh"
+. "$root/scripts/lib/parallel.sh"
 . "$root/scripts/lib/trial/trial.sh"
 . "$root/scripts/lib/trial/original.sh"
 . "$root/scripts/lib/trial/timing.sh"
@@ -163,7 +163,7 @@ check_loss () {
 	local trial verdict loss reason
 
 	trial=$(judge_plan final "$knobs" "$1")
-	unpack "$trial" verdict loss _ _ reason
+	unpack "$trial" verdict loss reason
 	test "$verdict/$reason" != over-bound/- || verdict=too-much
 	case $verdict in
 	ok) result ok "the loss$(on_input "$1") is $loss, within $bound" ;;

@@ -55,4 +55,5 @@ else
 	whole_search
 	cat "$out/report.txt"
 	say "the results are in $out"
+	test "$ending" != interrupt || exit 130
 fi

@@ -96,10 +96,10 @@ static size_t gather_children(struct process_list *list, size_t known, pid_t par
 	return known;
 }
 
-static struct process_list list_descendants(void)
+static struct process_list list_descendants(pid_t root)
 {
 	struct process_list list = list_processes();
-	size_t known = gather_children(&list, 0, getpid());
+	size_t known = gather_children(&list, 0, root);
 
 	for (size_t i = 0; i < known; i++)
 		known = gather_children(&list, known, list.items[i].pid);
@@ -109,7 +109,7 @@ static struct process_list list_descendants(void)
 
 struct pf_family_usage pf_family_usage(void)
 {
-	struct process_list family = list_descendants();
+	struct process_list family = list_descendants(getpid());
 	struct pf_family_usage usage = {.processes = family.count};
 	uint64_t page_size = (uint64_t)sysconf(_SC_PAGESIZE);
 	double ticks_per_second = (double)sysconf(_SC_CLK_TCK);
@@ -138,13 +138,33 @@ void pf_family_kill(void)
 
 	/* A process may fork between the listing and the signal, so go round again. */
 	while (reap_and_find_survivors()) {
-		struct process_list family = list_descendants();
+		struct process_list family = list_descendants(getpid());
 
 		for (size_t i = 0; i < family.count; i++)
 			kill(family.items[i].pid, SIGKILL);
 		free(family.items);
 		nanosleep(&pause, NULL);
 	}
+}
+
+/* All are halted first, or one could fork, or be orphaned, and so get away. */
+void pf_family_stop(pid_t root)
+{
+	struct process_list family = {0};
+	size_t halted;
+
+	kill(root, SIGSTOP);
+	do {
+		halted = family.count;
+		free(family.items);
+		family = list_descendants(root);
+		for (size_t i = 0; i < family.count; i++)
+			kill(family.items[i].pid, SIGSTOP);
+	} while (family.count != halted);
+	while (family.count--)
+		kill(family.items[family.count].pid, SIGKILL);
+	kill(root, SIGKILL);
+	free(family.items);
 }
 
 bool pf_process_is_alive(pid_t pid)

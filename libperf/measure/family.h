@@ -23,6 +23,9 @@ struct pf_family_usage pf_family_usage(void);
 /* Kills and reaps every descendant. */
 void pf_family_kill(void);
 
+/* Kills ROOT, which need be no child of ours, and all its descendants. */
+void pf_family_stop(pid_t root);
+
 /* False for a zombie too. */
 bool pf_process_is_alive(pid_t pid);
 

@@ -41,6 +41,7 @@ static const struct command {
 	{"signal-loss", cmd_signal_loss, "print the relative RMS error of two images or sounds"},
 	{"solve", cmd_solve, "turn specifications into a plan"},
 	{"speedup", cmd_speedup, "turn pairs of times into a speedup and its interval"},
+	{"stop", cmd_stop, "kill a process and its descendants, unless it ends in time"},
 	{"text-numbers", cmd_text_numbers, "print chosen numbers of a text"},
 	{"wav-samples", cmd_wav_samples, "print the samples of a sound"},
 };

@@ -155,12 +155,25 @@ print_lines () {
 	done <"$1"
 }
 
+# need_arithmetic TEXT: awk would take a stray word for a variable, and that for 0
+need_arithmetic () {
+	case $1 in
+	*[a-df-zA-DF-Z_]*) die "internal error: '$1' is no arithmetic" ;;
+	esac
+}
+
 # holds CONDITION and calculate FORMAT EXPRESSION: arithmetic on our own numbers
 holds () {
-	awk "BEGIN { exit !($*) }"
+	local status=0
+
+	need_arithmetic "$*"
+	awk "BEGIN { exit !($*) }" || status=$?
+	test $status -le 1 || die "internal error: '$*' is no condition"
+	return $status
 }
 
 calculate () {
+	need_arithmetic "$2"
 	awk "BEGIN { printf \"$1\\n\", ($2) }"
 }
 

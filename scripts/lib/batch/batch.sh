@@ -18,6 +18,7 @@
 #
 # A row says "done" only once the results are in place.  Nothing else is believed.
 
+. "$root/scripts/lib/batch/rows.sh"
 . "$root/scripts/lib/batch/tasks.sh"
 . "$root/scripts/lib/batch/slurm.sh"
 . "$root/scripts/lib/batch/summary.sh"

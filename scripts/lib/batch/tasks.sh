@@ -25,24 +25,28 @@ update_row () {
 # The worst on the inputs that did not fit the factor, if there are any.
 corrected_loss () {
 	test -z "$app_better" || return 0
-	print_table input 'role corrected_qos' |
-		awk -v only="${validation_inputs:+validation}" '
-			NR > 1 && (only == "" || $1 == only) && $2 != "-" { print $2 }' |
-		sort -g | tail -n 1
+	query each_input corrected_qos ${validation_inputs:+role=validation} | sed '/^-$/d' | sort -g | tail -n 1
 }
 
 # search_bound PROGRAM BOUND
 search_bound () {
-	local row results validated=no
+	local row results validated=no plan stage speedup low high host compiler load
 
 	row=$(row_of "$1" "$2")
 	results=$(row_field "$row" results)
 	load_program "$1" "$2"
 	whole_search "$(readlink -m "$batch/$results")"
 	test -n "$(why_unvalidated)" || validated=yes
+	IFS=$tab read -r plan stage <<-EOF
+	$(query choice 'plan stage')
+	EOF
+	IFS=$tab read -r speedup low high host compiler load <<-EOF
+	$(figures_of "$plan" "$stage" all)
+	EOF
 	update_row "$row" state=done validated=$validated corrected_qos="$(corrected_loss)" \
-		loops="$(field plan members | wc -w)" \
-		"$(grep -E '^(qos|speedup|speedup_low|speedup_high|host|compiler|load)=' "$state/plan")"
+		loops="$(knobs_of "$plan" | grep -c . || :)" qos="$(loss_of "$plan" "$stage")" \
+		speedup="$speedup" speedup_low="$low" speedup_high="$high" \
+		host="$host" compiler="$compiler" load="$load"
 }
 
 # logged LOG COMMAND...: its progress goes there too

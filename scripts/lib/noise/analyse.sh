@@ -5,6 +5,7 @@
 # search's directory, whose builds and trials the two share.
 
 . "$root/scripts/lib/search/search.sh"
+. "$root/scripts/lib/batch/rows.sh"
 . "$root/scripts/lib/noise/propagate.sh"
 . "$root/scripts/lib/noise/report.sh"
 
@@ -69,7 +70,7 @@ fit_terms () {
 
 # Lists the hottest loops that have a pattern, with as many in reserve, and the hottest without.
 choose_loops () {
-	local counts least=$MIN_SHARE
+	local counts least=0.01
 
 	test -z "$only" || least=0
 	counts=$(record_of measure_profile "$training_inputs")

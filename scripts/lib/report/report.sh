@@ -5,11 +5,11 @@
 
 MAX_SOURCE_LINES=8
 
-# show_rows 'COLUMN...' ROWS
-show_rows () {
-	if test -n "$2"
+# show_table TABLE [FIELDS, as for cut]
+show_table () {
+	if has_rows "$1"
 	then
-		print_rows "$@" | run_awk report/table
+		cut -f "${2:-1-}" "$tables/$1.tsv" | run_awk report/table
 	else
 		echo "  (none)"
 	fi
@@ -19,40 +19,73 @@ heading () {
 	printf '\n%s\n\n' "$1"
 }
 
+# explain_ending ENDING
+explain_ending () {
+	local more="The same command goes on from here."
+
+	case $1 in
+	running) echo "The search was still running. This is the best plan that it had verified." ;;
+	interrupt) echo "The search was interrupted. $more" ;;
+	budget)
+		if has_rows trials || has_rows plans
+		then
+			echo "The budget cut the search short. $more"
+		else
+			echo "The budget cut the search short before any trial: $(needed_budget). $more"
+		fi
+		;;
+	esac
+}
+
+explain_setbacks () {
+	local setbacks plan stage step what
+
+	setbacks=$(query setbacks 'plan stage step')
+	printf '%s' "${setbacks:+$setbacks$newline}" | while IFS=$tab read -r plan stage step
+	do
+		what="step $step"
+		test "$step" != - || what="a plan of $(count_of "$(knobs_of "$plan" | wc -l)" loop)"
+		printf '%s\n' "Backed off from $what, which failed the final check ($(
+			query plans 'verdict reason' plan="$plan" stage="$stage" | sed "s/$tab/: /"))."
+	done
+}
+
+# explain_empty_plan ENDING
 explain_empty_plan () {
 	local loop=loop
 
-	if test -z "$(rows_of single)"
+	test -z "$only$exclude" || loop='selected loop'
+	if test "$1" != finished
 	then
-		test -z "$only$exclude" || loop='selected loop'
-		grep -qs '^The budget' "$state/remarks" ||
-			echo "No $loop has 1% or more of the executed statements."
-	elif test -z "$(rows_of step)"
+		echo "No plan was verified in time."
+	elif ! has_rows singles
 	then
-		echo "No loop alone is both within the bound and faster."
+		echo "No $loop has 1% or more of the executed statements."
+	elif has_rows setbacks
+	then
+		echo "No plan passed the final check."
 	else
-		echo "No step of the combination passed every check."
+		echo "No $loop passed every check; each one's reason is below."
 	fi
 	echo "The plan is empty."
 }
 
-# speedup_in_words ROW
+# speedup_in_words PLAN STAGE SCOPE
 speedup_in_words () {
-	print_rows 'speedup speedup_low speedup_high' "$1" |
-		awk 'NR == 2 { printf "%.2f (95%% interval %.2f to %.2f)\n", $1, $2, $3 }'
+	figures_of "$@" | awk '{ printf "%.2f (95%% interval %.2f to %.2f)\n", $1, $2, $3 }'
 }
 
 # Numbers with a better direction measure the output, and multiplying them mends nothing.
 explain_bias () {
-	local role=validation
+	local role=validation bias factor
 
-	test "$(field plan factor)" != - && test -z "$app_better" || return 0
+	unpack "$(query biases 'bias corrected_qos' input=factor)" bias factor
+	test -n "$factor" && test -z "$app_better" || return 0
 	test -n "$validation_inputs" || role=training
-	print_table input 'role qos corrected_qos' | awk -v role=$role \
-		-v bias="$(field plan bias)" -v factor="$(field plan factor)" '
-		$1 == role && $2 > before + 0 { before = $2 }
-		$1 == role && $3 == "-" { failed = 1 }
-		$1 == role && $3 != "-" && $3 > after + 0 { after = $3 }
+	query each_input 'qos corrected_qos' role=$role | awk -v role=$role -v bias="$bias" -v factor="$factor" '
+		$1 > before + 0 { before = $1 }
+		$2 == "-" { failed = 1 }
+		$2 != "-" && $2 > after + 0 { after = $2 }
 		END {
 			printf "Bias %+.4f on the training inputs.", bias
 			if (failed || after >= 0.8 * before)
@@ -66,7 +99,7 @@ explain_bias () {
 
 # A mean can hide it.
 explain_worst_item () {
-	print_table input 'worst_qos worst_item input' | sed 1d | sort -s -k 1,1gr |
+	query each_input 'worst_qos worst_item input' | sort -s -k 1,1gr |
 		awk -F "$tab" -v metric="$app_metric" 'NR == 1 {
 			if ($1 != "-")
 				printf "The worst item is off by %s: %s%s.\n",
@@ -79,21 +112,29 @@ explain_worst_item () {
 		}'
 }
 
+# explain_plan PLAN STAGE
 explain_plan () {
-	local why
+	local why speedup high host compiler load
 
 	why=$(why_unvalidated)
-	show_rows 'input role qos speedup speedup_low speedup_high pairs' "$(rows_of input)"
+	IFS=$tab read -r speedup _ high host compiler load <<-EOF
+	$(figures_of "$1" "$2" all)
+	EOF
+	show_table each_input 1-7
 	echo
-	echo "Speedup $(speedup_in_words plan): wall clock, geometric mean over the inputs."
-	printf '%s\n' "Timed on $(field plan host), at a load of $(field plan load), with $(field plan compiler)."
-	test -z "$validation_inputs" || echo "On the validation inputs alone, $(speedup_in_words validation)."
+	echo "Speedup $(speedup_in_words "$1" "$2" all): wall clock, geometric mean over the inputs."
+	printf '%s\n' "Timed on $host, at a load of $load, with $compiler."
+	test "$2" = settle || echo "Those are the few runs that verified it; it was not timed again."
+	holds "$high <= 1.1 * $speedup" || test "$2" != settle ||
+		echo "The times vary so much that the speedup is uncertain; is the machine busy?"
+	test -z "$validation_inputs" ||
+		echo "On the validation inputs alone, $(speedup_in_words "$1" "$2" validation)."
 	test -z "$why" || echo "The plan is unvalidated: $why."
 	test -z "$on" || echo "That is on top of '$on'. Together they are" \
-		"$(speedup_in_words "$(field plan front)") times as fast as the original command."
-	printf 'Loss %.4f on the worst input, within the bound of %s.\n' "$(field plan qos)" "$bound"
+		"$(speedup_in_words "$1" "$2" total) times as fast as the original command."
+	printf 'Loss %.4f on the worst input, within the bound of %s.\n' "$(loss_of "$1" "$2")" "$bound"
 	explain_worst_item
-	echo "Check for unset memory: $(memory_checks_of "$(field plan front)")."
+	echo "Check for unset memory: $(memory_checks_of "$1" "$2")."
 	explain_bias
 	echo
 	echo "To apply it, add to the compiler's flags:"
@@ -104,26 +145,22 @@ explain_plan () {
 
 # The fastest alternative within the bound, if the plan is slower.
 explain_better_alternative () {
-	local ours=1 row name
+	local ours
 
-	test "$(field plan front)" = - || ours=$(field "$(field plan front)" speedup)
-	row=$(print_table front 'row kind verdict speedup speedup_low' | awk -v best="$ours" '
-		$2 == "alternative" && $3 == "ok" && $4 > best + 0 && $5 > 1 { best = $4; row = $1 }
-		END { print row }')
-	test -n "$row" || return 0
-	name=$(field "$row" alternative)
-	echo
-	echo "The program's own alternative '$name' beats perforation: a speedup of"
-	echo "$(speedup_in_words "$row") at a loss of $(calculate %.4f "$(field "$row" qos)")." \
-		"Use it, and try --on $name to perforate on top."
+	ours=$(query each_point speedup chosen=yes)
+	query each_point 'alternative qos speedup speedup_low speedup_high' kind=alternative verdict=ok |
+		sort -k 3,3gr | awk -v ours="${ours:-1}" '$3 > ours + 0 && $4 > 1 {
+			printf "\nThe program\047s own alternative \047%s\047 beats perforation: a speedup of\n", $1
+			printf "%.2f (95%% interval %.2f to %.2f) at a loss of %.4f.", $3, $4, $5, $2
+			print " Use it, and try --on " $1 " to perforate on top."
+			exit
+		}'
 }
 
-# show_source ROW: the first lines of its loop
+# show_source POSITION: the first lines of that loop
 show_source () {
-	local position file
+	local position="${1%:*}" file
 
-	position=$(field "$1" position)
-	position=${position%:*}
 	file=${position%:*}
 	case $file in
 	/*) ;;
@@ -132,89 +169,69 @@ show_source () {
 	test ! -f "$file" || run_awk report/excerpt first="${position##*:}" most=$MAX_SOURCE_LINES <"$file"
 }
 
-# what_is_kept STRATEGY RATE
+# what_is_kept SINGLE
 what_is_kept () {
-	local kept=$((${2#*/} - ${2%/*})) of="${2#*/}"
-
-	case $1 in
-	modulo) echo "Keeps $kept of every $of iterations" ;;
-	truncate-end) echo "Keeps the first $kept/$of of the iterations" ;;
-	truncate-start) echo "Keeps the last $kept/$of of the iterations" ;;
-	random) echo "Keeps a random $kept/$of of the iterations" ;;
-	esac
+	awk -F "$tab" -v setting="${1#*:}" 'NR > 1 {
+		for (i = split($5, rung, " "); i > 0; i--)
+			if (sprintf($2, rung[i]) == setting && split(rung[i], part, "/"))
+				printf $8, part[2] - part[1], part[2]
+	}' "$lib/search/kinds.tsv"
 }
 
-# explain_member SINGLE
+# explain_member SINGLE PLAN
 explain_member () {
-	printf '%s\n\n' "  $(field "$1" knob), in $(field "$1" function)"
-	show_source "$1"
+	local loop function position trips share
+
+	IFS=$tab read -r loop function position trips share <<-EOF
+	$(query loops 'loop function position trips share' id="${1%%:*}")
+	EOF
+	printf '%s\n\n' "  $loop,${1#*:}, in $function"
+	show_source "$position"
 	echo
-	printf '    %s' "$(what_is_kept "$(field "$1" strategy)" "$(field "$1" rate)")"
-	test "$(field "$1" trips)" = - || printf ', of about %s each time' "$(field "$1" trips)"
-	test "$(field "$1" extrapolate)" = no || printf ', and scales its sums to make up'
-	print_rows 'share speedup basis qos weighed_in own_gain own_loss' "$1" |
-		awk -v point="$(field "$(field plan front)" point)" 'NR == 2 {
-			printf ".\n    It was %.1f%% of the statements. Alone: speedup %s%.2f, loss %.4f.\n",
-				100 * $1, $3 == "estimate" ? "~" : "", $2, $4
-			if ($5 == point)
-				printf "    Added to the rest of the plan: speedup ~%.2f, loss %+.4f.\n", $6, $7
+	printf '    %s' "$(what_is_kept "$1")"
+	test "$trips" = - || printf ', of about %s each time' "$trips"
+	test "${1%,extrapolate}" = "$1" || printf ', and scales its sums to make up'
+	printf '.\n    It was %.1f%% of the statements.' "$(calculate %.3f "100 * $share")"
+	query singles 'speedup basis qos own_gain own_loss' single="$1" |
+		awk -v is_weighed="$(query proposal plan plan="$2")" '{
+			printf " Alone: speedup %s%.2f, loss %.4f.", $2 == "estimate" ? "~" : "", $1, $3
+			if (is_weighed != "" && $4 != "-")
+				printf "\n    Added to the rest of the plan: speedup ~%.2f, loss %+.4f.", $4, $5
 		}'
-	explain_noise "$1"
+	echo
+	explain_noise "$loop" "$1"
 	echo
 }
 
-# Of each loop that is not in the plan, the trial that came nearest.
-rejected_singles () {
-	print_table single 'row verdict qos confirmed refusal_verdict' |
-		awk -v members="$(field plan members)" 'NR > 1 {
-			loop = substr($1, 1, index($1, "-"))
-			if (index(members, loop))
-				next
-			nearness = $5 != "-" ? 5 : $4 == "yes" ? 4 : $2 == "ok" ? 3 : $2 == "no-gain" ? 2 : $3 != "-"
-			if (!(loop in best) || nearness > near[loop] ||
-			    (nearness == near[loop] && $3 + 0 < loss[loop])) {
-				best[loop] = $1
-				near[loop] = nearness
-				loss[loop] = $3 + 0
-			}
-		}
-		END { for (loop in best) print best[loop] }' | sort
-}
+# explain_members PLAN
+explain_members () {
+	local single
 
-explain_rejections () {
-	local row why
-
-	for row in $(rejected_singles)
+	test "$1" != none || return 0
+	heading "Loops in the plan"
+	if test "$1" = last
+	then
+		knobs_of last | cut -f 1 | sed 's/^/  /'
+		printf '\n%s\n\n' "  They are the last search's, and this one has verified no faster plan."
+		return
+	fi
+	for single in $1
 	do
-		why=$(field "$row" reason)
-		case $(field "$row" verdict)/$(field "$row" refusal_verdict)/$why in
-		ok/-/*) why="beside the rest it gains too little, or a later check cut it out" ;;
-		ok/*)
-			why=$(field "$row" refusal_reason)
-			why="in the plan, $(field "$row" refusal_verdict)${why:+: $why}"
-			;;
-		over-bound/*/-) why="it loses too much in every way that was tried" ;;
-		esac
-		set_fields "$row" why="${why%: -}"
+		explain_member "$single" "$1"
 	done
-	show_rows 'function position setting share qos speedup basis verdict why' "$(rejected_singles)"
 }
 
 explain_front () {
-	heading "Loss against speedup"
-	run_awk report/front-chart bound="$bound" <"$1"
-	echo
-	cut -f 1-13 "$1" | run_awk report/table
-	echo
-	echo "Losses are the worst of all the inputs; speedups are over the original command."
-	explain_levels "$1"
-}
-
-# explain_levels FRONT_TSV
-explain_levels () {
 	local plans plan
 
-	plans=$(select_columns 'level plan' <"$1" | awk 'NR > 1 && $1 != "-" { print $2 }')
+	heading "Loss against speedup"
+	run_awk report/front-chart bound="$bound" <"$tables/each_point.tsv"
+	echo
+	show_table each_point 1-13
+	echo
+	echo "Losses are the worst of all the inputs; speedups are over the original command."
+
+	plans=$(query each_point 'level plan' | awk '$1 != "-" { print $2 }')
 	test -n "$plans" || return 0
 	printf '%s\n' '' "To switch among the best of these plans while the program runs (see perforate.h)," \
 		"give these in place of the flag that names the plan:" ''
@@ -224,10 +241,19 @@ explain_levels () {
 	done
 }
 
-# write_report FRONT_TSV
-write_report () {
-	local member
+explain_margin () {
+	query proposal 'margin training_bound' | awk '$1 != 1 {
+		printf "\nSteps were held to a loss of %.4g: a margin of %s for unseen inputs.\n", $2, $1
+	}'
+}
 
+# write_report ENDING
+write_report () {
+	local plan stage notes
+
+	IFS=$tab read -r plan stage <<-EOF
+	$(query choice 'plan stage')
+	EOF
 	printf '%s\n' "Loop perforation of $app_name, at a loss of at most $bound" ''
 	test "$app_source_kind" != parsec || printf '%s\n' "  source:    $(describe_source)"
 	test -z "$app_configure" || printf '%s\n' "  configure: $app_configure"
@@ -235,42 +261,30 @@ write_report () {
 	test -z "$only" || printf '%s\n' "$only" | sed 's/^/  only:      /'
 	test -z "$exclude" || printf '%s\n' "$exclude" | sed 's/^/  exclude:   /'
 	test "$classic" = no || echo "  method:    classic"
-	show_judging
+	test ! -f "$state/judging" || show_judging
 
 	heading Result
-	if test -f "$state/remarks"
+	notes=$(explain_ending "$1" && { test ! -f "$state/remarks" || cat "$state/remarks"; } && explain_setbacks)
+	test -z "$notes" || printf '%s\n\n' "$notes"
+	if test "$plan" = none
 	then
-		cat "$state/remarks"
-		echo
-	fi
-	if test -n "$(field plan members)"
-	then
-		explain_plan
+		explain_empty_plan "$1"
 	else
-		explain_empty_plan
+		explain_plan "$plan" "$stage"
 	fi
 	explain_better_alternative
-	test "$(wc -l <"$1")" = 1 || explain_front "$1"
+	! has_rows each_point || explain_front
 
 	cat <<-EOF
 
-	From here on, a loss is that of the worst training input.  A speedup is measured
-	in $clock time, or after a "~" is estimated from counts.
+	From here on, a loss is that of the worst training input that was tried.  A speedup is
+	measured, or after a "~" is estimated from counts.
 	EOF
-	test -z "$(field plan members)" || heading "Loops in the plan"
-	for member in $(field plan members)
-	do
-		explain_member "$member"
-	done
+	explain_members "$plan"
 	heading "Loops left whole, each with its most promising trial (single.tsv has them all)" |
-		sed "$(test -z "$(field plan members)" || echo 1d)"
-	explain_rejections
-	explain_pruned
+		sed "$(test "$plan" = none || echo 1d)"
+	show_table left_whole
 	heading "Steps that were taken (cumulative.tsv also has those that were not)"
-	show_rows 'step action function position setting cumulative_qos cumulative_speedup
-		cumulative_basis verdict reason' "$(print_table step 'row taken' |
-		awk '$2 == "yes" { print $1 }')"
-	holds "$margin == 1" || printf '\n%s %s\n' \
-		"Steps were held to a loss of $(calculate %.4g "$training_bound"):" \
-		"a margin of $margin for unseen inputs."
+	show_table taken_steps
+	explain_margin
 }

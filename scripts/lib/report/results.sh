@@ -1,78 +1,79 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
 #
-# The search's results.  Users' scripts read these columns: add only at the end.
+# The files that a search leaves, from its tables as they stand.
 
-SINGLE_COLUMNS='loop strategy rate share qos speedup verdict
-	extrapolate basis speedup_low speedup_high estimate reason instructions only_input
-	host compiler load'
-CUMULATIVE_COLUMNS='step loop strategy rate qos speedup cumulative_qos cumulative_speedup verdict
-	extrapolate basis cumulative_basis cumulative_low cumulative_high reason action'
-INPUT_COLUMNS='input role qos speedup speedup_low speedup_high pairs bias corrected_qos
-	host compiler load worst_qos worst_item'
-FRONT_COLUMNS='label kind alternative loops qos speedup speedup_low speedup_high verdict
-	optimal chosen plan reason host compiler load level'
+# Prints nothing for a plan that is validated.
+why_unvalidated () {
+	if test -z "$validation_inputs"
+	then
+		echo "it was tested only on the inputs that chose it"
+	elif test "$(query choice validation_chose)" = yes
+	then
+		echo "the validation inputs turned a faster plan down, and so took part in the choice"
+	fi
+}
 
-# write_plan ROW: of the front, or "plan"
+# memory_checks_of PLAN STAGE: in words
+memory_checks_of () {
+	query memory method plan="$1" stage="$2" | sort | uniq -c |
+		awk -v all="$(echo "$all_inputs" | wc -w)" '{
+			count = $1
+			sub(/^ *[0-9]+ /, "")
+			printf "%s%s%s", (NR > 1 ? "; " : ""),
+				count == all || $0 == "none" ? "" : "on " count " of " all " inputs, ", $0
+		}'
+}
+
+# loss_of PLAN STAGE
+loss_of () {
+	case $1/$on in
+	none/) echo 0 ;;
+	none/*) query plans qos plan="option:$on" ;;
+	*) query plans qos plan="$1" stage="$2" ;;
+	esac
+}
+
+# figures_of PLAN STAGE SCOPE: "SPEEDUP LOW HIGH HOST COMPILER LOAD", separated by tabs
+figures_of () {
+	if test "$1" = none
+	then
+		tab_separated 1 1 1 "$(present_origin)"
+	else
+		query timings 'speedup low high host compiler load' plan="$1" stage="$2" scope="$3"
+	fi
+}
+
+# write_plan PLAN STAGE.  Its speedup is over a plain build that is run in the same way.
 write_plan () {
-	local validated=false why front="$1"
+	local validated=false why speedup low high knobs
 
 	why=$(why_unvalidated)
 	test -n "$why" || validated=true
-	test "$1" != plan || front=$(field plan front)
-	set -- "$1" application="$app_name" alternative="$on" bound="$bound" \
-		loss="$(field "$1" qos)" validated=$validated validation="$why" metric="$app_metric" \
-		limits="$(printf '%s\n' "$app_limits" | sed '$!s/$/;/' | paste -s -d ' ' -)"
-	test "$front" = - || set -- "$@" memory_check="$(memory_checks_of "$front")"
-
-	# A plan's speedup is over a plain build that is run in the same way.
-	if test -z "$on" || test "$1" = plan
-	then
-		set -- "$@" speedup="$(field "$1" speedup)" speedup_low="$(field "$1" speedup_low)" \
-			speedup_high="$(field "$1" speedup_high)"
-	fi
-	knobs_at "$1" | cut -f 1,2 | (shift && "$tool" plan write "$@")
+	unpack "$(figures_of "$1" "$2" all)" speedup low high _
+	knobs=$(knobs_of "$1")
+	printf '%s\n' "$knobs" | cut -f 1,2 | "$tool" plan write application="$app_name" \
+		alternative="$on" bound="$bound" loss="$(loss_of "$1" "$2")" \
+		speedup="$speedup" speedup_low="$low" speedup_high="$high" metric="$app_metric" \
+		limits="$(printf '%s\n' "$app_limits" | sed '$!s/$/;/' | paste -s -d ' ' -)" \
+		validated=$validated validation="$why" memory_check="$(memory_checks_of "$1" "$2")"
 }
 
-# The least loss first, and those without one last.
-front_rows () {
-	print_table front 'row kind qos speedup' |
-		awk 'NR > 1 && $2 != "failed" { print $3 == "-", $3, $4, $1 }' |
-		sort -k 1,1n -k 2,2g -k 3,3gr | cut -d ' ' -f 4
-}
-
-# write_front DIRECTORY: a point is optimal if none with less loss is as fast.  A plan has a
-# level if no other plan is.
-write_front () {
-	local row label=0 fastest=1 level=0 fastest_plan=1
+# write_plans DIRECTORY
+write_plans () {
+	local plans file plan stage
 
 	mkdir "$1/$front_name"
-	for row in $(front_rows)
+	plans=$(query plan_files 'file plan stage' && query choice 'plan stage' | sed "s/^/$plan_name$tab/")
+	printf '%s\n' "$plans" | while IFS=$tab read -r file plan stage
 	do
-		label=$((label + 1))
-		set_fields "$row" label=$label optimal=no
-		test "$(field "$row" chosen)" = yes || set_fields "$row" chosen=no
-		if all_ok "$row" && holds "$(field "$row" speedup) > $fastest"
-		then
-			set_fields "$row" optimal=yes
-			fastest=$(field "$row" speedup)
-		fi
-		test "$(field "$row" kind)" = perforation || continue
-		if all_ok "$row" && holds "$(field "$row" speedup) > $fastest_plan"
-		then
-			level=$((level + 1))
-			set_fields "$row" level=$level
-			fastest_plan=$(field "$row" speedup)
-		fi
-		set_fields "$row" plan="$front_name/$label.conf"
-		write_plan "$row" >"$1/$front_name/$label.conf"
+		write_plan "$plan" "$stage" >"$1/$file"
 	done
-	print_rows "$FRONT_COLUMNS" "$(front_rows)" >"$1/front.tsv"
 }
 
 # plot_front DIRECTORY
 plot_front () {
-	test -n "$(front_rows)" || return 0
+	has_rows each_point || return 0
 	if ! command -v gnuplot >/dev/null
 	then
 		say "gnuplot is not installed, so there is no front.svg"
@@ -83,18 +84,24 @@ plot_front () {
 	fi
 }
 
+# write_results finished|running|budget|interrupt
 write_results () {
-	local results="$state/results"
+	local results="$state/results" cut=yes
 
+	test "$1" != finished || cut=no
+	"$tool" remove "$results" "$state/published"
 	mkdir "$results"
 	plan_name=$(free_name plan .conf) front_name=$(free_name front '')
-	print_table step "$CUMULATIVE_COLUMNS" >"$results/cumulative.tsv"
-	print_table input "$INPUT_COLUMNS" >"$results/inputs.tsv"
-	write_plan plan >"$results/$plan_name"
-	write_front "$results"
-	plot_front "$results"
-	write_report "$results/front.tsv" >"$results/report.txt"
-	settle_outdone
-	print_table single "$SINGLE_COLUMNS" >"$results/single.tsv"
-	publish_results "$results" "$plan_name" "$front_name"
+	decide screen
+	decide combine
+	run_stage front bound="$bound" cut=$cut
+	in_tables "$tables" -v on="${on:--}" -v front_name="$front_name" -f "$lib/report/results.awk"
+
+	cp "$tables/single.tsv" "$tables/cumulative.tsv" "$results"
+	cp "$tables/each_input.tsv" "$results/inputs.tsv"
+	cp "$tables/each_point.tsv" "$results/front.tsv"
+	write_plans "$results"
+	test "$1" = running || plot_front "$results"
+	write_report "$1" >"$results/report.txt"
+	publish_results "$results" "$plan_name" "$front_name" "$1"
 }

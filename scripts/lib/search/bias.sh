@@ -18,19 +18,14 @@ measure_output () {
 	"$tool" numbers "$scratch/numbers"
 }
 
-# note_bias FACTOR: gives each input its bias, and its loss once corrected by that factor
-note_bias () {
-	local input reference output figures
+# bias_on INPUT KNOBS FACTOR: prints its bias, and its loss once corrected by that factor
+bias_on () {
+	local reference output
 
-	for input in $all_inputs
-	do
-		reference=$(as_original record_of measure_output "$input" plain '')
-		output=$(record_of measure_output "$input" final "$(knobs_at plan)")
-		# shellcheck disable=SC2086 # one argument for each weight and direction
-		figures=$("$tool" bias "$1" "$reference" "$output" $app_weights $app_better \
-			2>/dev/null) || figures='- -'
-		set_fields "$(input_row "$input")" bias="${figures% *}" corrected_qos="${figures#* }"
-	done
+	reference=$(as_original record_of measure_output "$1" plain '')
+	output=$(record_of measure_output "$1" final "$2")
+	# shellcheck disable=SC2086 # one argument for each weight and direction
+	"$tool" bias "$3" "$reference" "$output" $app_weights $app_better 2>/dev/null || echo '- -'
 }
 
 # One factor can mend only one quantity.
@@ -41,16 +36,24 @@ has_one_quantity () {
 	}
 }
 
-# Gives the plan its "bias" and the "factor" that undoes it, from the training inputs alone.
+# study_bias KNOBS: the factor is fitted on the training inputs alone, and has the row "factor"
 study_bias () {
-	local bias
+	local input figures biases='' bias factor
 
-	has_one_quantity && test -n "$(field plan members)" || return 0
-	note_bias 1
-	bias=$(print_table input 'role bias' | awk '
-		$1 == "training" && $2 != "-" { sum += $2; count++ }
+	has_one_quantity || return 0
+	for input in $training_inputs
+	do
+		figures=$(bias_on "$input" "$1" 1)
+		biases="$biases${figures% *}$newline"
+	done
+	bias=$(printf %s "$biases" | awk '$1 != "-" { sum += $1; count++ }
 		END { printf "%.9g\n", count ? sum / count : 0 }')
 	holds "$bias < 1" || return 0
-	set_fields plan bias="$bias" factor="$(calculate %.9g "1 / (1 - ($bias))")"
-	note_bias "$(field plan factor)"
+	factor=$(calculate %.9g "1 / (1 - ($bias))")
+	for input in $all_inputs
+	do
+		figures=$(bias_on "$input" "$1" "$factor")
+		add_row biases "$input" "${figures% *}" "${figures#* }"
+	done
+	add_row biases factor "$bias" "$factor"
 }

@@ -1,8 +1,11 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
 #
-# --budget.  Work that would find a better plan stops early enough for the best
-# so far to be verified, since an unverified plan is of no use.
+# --budget, and Ctrl-C.  The search runs apart and is simply stopped, since its tables are a whole
+# state at every moment.  What it needs to know of the time is only when to verify what it has.
+
+# Writing the results takes about that long.
+CLOSING_SECONDS=1
 
 # parse_duration OPTION TEXT: prints seconds
 parse_duration () {
@@ -19,36 +22,63 @@ parse_duration () {
 	calculate %.0f "\"$number\" * $unit"
 }
 
+now () {
+	date +%s
+}
+
 seconds_left () {
-	echo $((started + budget - $(date +%s)))
+	echo $((started + budget - CLOSING_SECONDS - $(now)))
 }
 
-# Sets $closing_seconds, which verifying takes: three builds, runs under Valgrind, and timing.
-reserve_closing_time () {
-	local runs=20
-
-	! may_use_valgrind || runs=60
-	closing_seconds=$(calculate %.0f \
-		"3 * $(cat "$work/builds/plain.seconds") + $runs * $round_seconds + 2")
-	test -z "$budget" || test "$closing_seconds" -lt $(($(seconds_left) / 2)) ||
-		closing_seconds=$(($(seconds_left) / 2))
-	kept_seconds=$closing_seconds
+# is_shorter_than SECONDS: the time that is left
+is_shorter_than () {
+	test -n "$budget" && test "$(seconds_left)" -lt "$1"
 }
 
-# spend_share FRACTION: from now, work may use that much of the time before closing
-spend_share () {
-	test -z "$budget" || kept_seconds=$(calculate %.0f \
-		"$closing_seconds + (1 - $1) * ($(seconds_left) - $closing_seconds)")
+# share_of_budget DIVISOR MOST_SECONDS: for a step that could take longer than all the rest
+share_of_budget () {
+	if test -n "$budget" && test $((budget / $1)) -lt "$2"
+	then
+		echo $((budget / $1 + 1))
+	else
+		echo "$2"
+	fi
 }
 
-# Once a plan is verified, what remains is its build from scratch and its timing.
-begin_closing () {
-	kept_seconds=$((closing_seconds / 2))
+# within_budget FUNCTION: sets $ending to "finished", "budget" or "interrupt"
+within_budget () {
+	local worker timer='' status=0
+
+	"$1" &
+	worker=$!
+	ending=finished
+	trap 'ending=interrupt' INT
+	if test -n "$budget"
+	then
+		"$tool" stop "$worker" "$(seconds_left)" >"$state/stopped" &
+		timer=$!
+	fi
+	wait $worker 2>/dev/null || status=$?
+	trap '' INT
+	if test $ending = interrupt
+	then
+		"$tool" stop $worker 0 >/dev/null
+		wait $worker 2>/dev/null || :
+	fi
+	test -z "$timer" || wait "$timer"
+	test ! -s "$state/stopped" || ending=budget
+	test $ending != finished || test $status = 0 || exit $status
 }
 
-has_time () {
-	test -n "$budget" || return 0
-	test "$(seconds_left)" -le "$kept_seconds" || return 0
-	remark "The budget cut the search short. The same command goes on from here."
-	false
+# For a budget that ended before any trial: four builds, and the runs for a first plan.
+needed_budget () {
+	local build
+
+	if test -s "$work/builds/plain.seconds"
+	then
+		read -r build <"$work/builds/plain.seconds"
+		echo "it needs about $(calculate %.0f "4 * $build + 40 * $round_seconds + 2 * $budget + 5")s"
+	else
+		echo "its first build alone takes longer, so it needs over $((6 * budget))s"
+	fi
 }

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 #
-# Reads a time profile and then a count profile, as TSV.  Writes a row (see rows.sh)
-# into the current directory for each loop with at least min_share, the largest first.
+# Reads a time profile and then a count profile, as TSV.  Writes the table "loops", with each
+# that has at least min_share=, the largest first.  The time profile may be just a header.
 #
 # The loops that one macro or template generates also get a row together, named without
 # a function: each may be small where together they are large.  That needs them all to
@@ -15,12 +15,12 @@ BEGIN {
 	GUARD_STATEMENTS = 4
 
 	# A call of a library counts as one statement, however long it takes.  Shares
-	# of time do not repeat, so they overrule the count only where it is far off.
+	# of time do not repeat, so they overrule the count only where it is far off, either way.
 	MIN_TIME_SHARE = 0.05
-	MIN_UNDERCOUNT = 3
+	MIN_MISCOUNT = 3
 }
 
-function get(name) {
+function field(name) {
 	return $column[name]
 }
 
@@ -39,7 +39,7 @@ function common_part(text) {
 }
 
 function list_member(name,    member) {
-	member = substr(get("shape"), length(common_part(get("shape"))) + 1)
+	member = substr(field("shape"), length(common_part(field("shape"))) + 1)
 	sub(/!$/, "", member)
 	if (!gsub(/-/, "+", member))
 		unlisted[name] = 1
@@ -55,26 +55,28 @@ function shape_of(name) {
 # Adds the current line to the candidate called NAME.
 function add(name) {
 	if (!(name in members)) {
-		shape[name] = get("shape")
+		shape[name] = field("shape")
 		place[name] = position
-		routine[name] = get("function")
-		pattern[name] = get("pattern")
+		routine[name] = field("function")
+		pattern[name] = field("pattern")
 	}
 	members[name]++
 	list_member(name)
-	executed[name] += get("statements")
-	units[name] = merge(units[name], get("units"), "|")
-	notes[name] = merge(notes[name], get("notes"), ",")
-	time_share[name] += timed[get("loop")]
-	iterations[name] += get("iterations")
-	entries[name] += get("entries")
-	if (get("notes") !~ /strided/)
+	executed[name] += field("statements")
+	if (field("statements") != field("self_statements"))
+		holds_loops[name] = 1
+	units[name] = merge(units[name], field("units"), "|")
+	notes[name] = merge(notes[name], field("notes"), ",")
+	time_share[name] += timed[field("loop")]
+	iterations[name] += field("iterations")
+	entries[name] += field("entries")
+	if (field("notes") !~ /strided/)
 		unstrided[name] = 1
-	if (get("notes") !~ /counted/)
+	if (field("notes") !~ /counted/)
 		uncounted[name] = 1
-	if (get("eligible") != "yes")
-		refusal[name] = get("reason")
-	if (common_part(get("shape")) != common_part(shape[name]))
+	if (field("eligible") != "yes")
+		refusal[name] = field("reason")
+	if (common_part(field("shape")) != common_part(shape[name]))
 		unlike[name] = 1
 }
 
@@ -88,7 +90,11 @@ function at_most_1(number) {
 
 function cost_of(name,    time) {
 	time = at_most_1(time_share[name])
-	return time >= MIN_TIME_SHARE && time >= MIN_UNDERCOUNT * share[name] ? time : share[name]
+	if (time >= MIN_TIME_SHARE && time >= MIN_MISCOUNT * share[name])
+		return time
+	if (has_times && share[name] >= MIN_TIME_SHARE && share[name] >= MIN_MISCOUNT * time)
+		return max(time, share[name] / MIN_MISCOUNT)
+	return share[name]
 }
 
 # Without the folders that a name rules out, it leads to the file.
@@ -96,25 +102,34 @@ function plain_position(text) {
 	return text ~ /^!\(/ ? substr(text, index(text, ")/") + 2) : text
 }
 
-function write_row(name, file) {
-	print "loop=" name >file
-	print "position=" plain_position(place[name]) >file
-	print "function=" routine[name] (members[name] > 1 ? " +" members[name] - 1 : "") >file
-	print "part=" (name != place[name] && is_group(place[name]) ? "yes" : "no") >file
-	printf "share=%.4f\n", at_most_1(share[name]) >file
-	printf "cost=%.6f\n", at_most_1(cost[name]) >file
-	printf "weight=%.6g\n", cost[name] / share[name] >file
-	printf "guard=%.6f\n", GUARD_STATEMENTS * iterations[name] / statements >file
-	printf "trips=%s\n", entries[name] ? sprintf("%.0f", iterations[name] / entries[name]) : "" >file
-	print "strided=" (name in unstrided ? "no" : "yes") >file
-	print "counted=" (name in uncounted ? "no" : "yes") >file
-	print "shape=" shape_of(name) >file
-	print "units=" units[name] >file
-	print "notes=" notes[name] >file
-	print "pattern=" pattern[name] >file
-	if (name in refusal)
-		print "refusal=" refusal[name] >file
-	close(file)
+# Its number goes by statements alone, and so is the same with times and without.
+function id_of(name,    other, id) {
+	id = 1
+	for (other in members)
+		id += executed[other] > executed[name] || (executed[other] == executed[name] && other < name)
+	return id
+}
+
+function write_row(name) {
+	put("loops", "id", id_of(name))
+	put("loops", "loop", name)
+	put("loops", "position", plain_position(place[name]))
+	put("loops", "function", routine[name] (members[name] > 1 ? " +" members[name] - 1 : ""))
+	put("loops", "part", name != place[name] && is_group(place[name]) ? "yes" : "no")
+	put("loops", "share", sprintf("%.4f", at_most_1(share[name])))
+	put("loops", "cost", sprintf("%.6f", at_most_1(cost[name])))
+	put("loops", "weight", sprintf("%.6g", cost[name] / share[name]))
+	put("loops", "guard", sprintf("%.6f", GUARD_STATEMENTS * iterations[name] / statements))
+	put("loops", "trips", entries[name] ? sprintf("%.0f", iterations[name] / entries[name]) : "")
+	put("loops", "strided", name in unstrided ? "no" : "yes")
+	put("loops", "counted", name in uncounted ? "no" : "yes")
+	put("loops", "innermost", name in holds_loops ? "no" : "yes")
+	put("loops", "shape", shape_of(name))
+	put("loops", "units", units[name])
+	put("loops", "notes", notes[name])
+	put("loops", "pattern", pattern[name])
+	put("loops", "refusal", name in refusal ? refusal[name] : "")
+	end_row("loops")
 }
 
 function comes_before(a, b) {
@@ -132,19 +147,20 @@ $1 == "loop" {
 }
 
 profiles == 1 {
-	timed[get("loop")] += get("coverage")
+	timed[field("loop")] += field("coverage")
+	has_times = 1
 	next
 }
 
 {
-	position = get("loop")
+	position = field("loop")
 	sub(/@[^@]*$/, "", position)
-	if (get("selected") == "no") {
+	if (field("selected") == "no") {
 		unlike[position] = 1
 		next
 	}
-	add(get("loop"))
-	if (position != get("loop"))
+	add(field("loop"))
+	if (position != field("loop"))
 		add(position)
 }
 
@@ -158,6 +174,7 @@ END {
 			ranked[i] = ranked[i - 1]
 		ranked[i] = name
 	}
+	create("loops")
 	for (i = 1; i <= count; i++)
-		write_row(ranked[i], sprintf("%05d", i))
+		write_row(ranked[i])
 }

@@ -1,35 +1,31 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck shell=dash disable=SC2034,SC2154 source-path=SCRIPTDIR/../../..
 #
-# A whole search, and the parts of one that other nodes can do beforehand.
+# A whole search, and the parts of one that other nodes can do beforehand.  The stages decide, and
+# this only has them run in turn and their requests served.  doc/method.md describes the whole.
 
-. "$root/scripts/lib/search/options.sh"
 . "$root/scripts/lib/app.sh"
+. "$root/scripts/lib/parallel.sh"
 . "$root/scripts/lib/trial/copies.sh"
 . "$root/scripts/lib/trial/build.sh"
 . "$root/scripts/lib/trial/sandbox.sh"
 . "$root/scripts/lib/trial/workspace.sh"
 . "$root/scripts/lib/trial/store.sh"
-. "$root/scripts/lib/progress.sh"
-. "$root/scripts/lib/rows.sh"
-. "$root/scripts/lib/search/budget.sh"
 . "$root/scripts/lib/trial/trial.sh"
 . "$root/scripts/lib/trial/original.sh"
 . "$root/scripts/lib/trial/timing.sh"
 . "$root/scripts/lib/trial/memcheck.sh"
 . "$root/scripts/lib/trial/instructions.sh"
-. "$root/scripts/lib/single.sh"
-. "$root/scripts/lib/audition.sh"
 . "$root/scripts/lib/noise/terms.sh"
-. "$root/scripts/lib/foresee.sh"
-. "$root/scripts/lib/confirm.sh"
-. "$root/scripts/lib/points.sh"
-. "$root/scripts/lib/greedy.sh"
-. "$root/scripts/lib/improve.sh"
-. "$root/scripts/lib/classic.sh"
-. "$root/scripts/lib/front.sh"
-. "$root/scripts/lib/final.sh"
+. "$root/scripts/lib/search/options.sh"
+. "$root/scripts/lib/search/tables.sh"
+. "$root/scripts/lib/search/budget.sh"
+. "$root/scripts/lib/search/progress.sh"
+. "$root/scripts/lib/search/requests.sh"
+. "$root/scripts/lib/search/verify.sh"
+. "$root/scripts/lib/search/last-plan.sh"
 . "$root/scripts/lib/search/bias.sh"
+. "$root/scripts/lib/search/forecast.sh"
 . "$root/scripts/lib/report/results.sh"
 . "$root/scripts/lib/report/report.sh"
 
@@ -37,8 +33,24 @@
 # shellcheck source=/dev/null
 test -z "${PERFORATE_TEST_CLOCK-}" || . "$PERFORATE_TEST_CLOCK"
 
+# Down to the loops that a second look may want.
+LEAST_SHARE=0.0002
+
+# Trials for each worker between two decisions: fewer while there is no plan yet.
+FIRST_BATCH=3
+BATCH=12
+
+# A plan is verified on the way if it promises this much more than the best so far, and so many
+# trials have been made since the last that verifying is the smaller part of the work.
+FIRST_GAIN=1.2
+MILESTONE_GAIN=1.5
+MILESTONE_RUNS=100
+
+# With fewer candidates left to screen, the final plan comes nearly as soon as a first would.
+FEW_CANDIDATES=5
+
 open_search () {
-	started=$(date +%s)
+	started=$(now)
 	enter_application
 	open_workspace "$out"
 	test -z "$scratch_disk" || move_sandboxes "$scratch_disk"
@@ -48,80 +60,242 @@ open_search () {
 	install_compilers
 }
 
-begin_search () {
+# list_inputs ROLE INPUTS MEASURED
+list_inputs () {
+	local input seconds=0
+
+	for input in $2
+	do
+		test "$3" = no || seconds=$(plain_cpu_seconds "$input")
+		tab_separated "$input" "$(input_name "$input")" "$1" "$seconds"
+	done
+}
+
+# write_inputs MEASURED
+write_inputs () {
+	{
+		columns_of inputs | tr ' ' '\t'
+		list_inputs training "$training_inputs" "$1"
+		list_inputs validation "$validation_inputs" "$1"
+	} >"$state/inputs.tsv"
+	mv "$state/inputs.tsv" "$tables"
+}
+
+begin_tables () {
 	local table
 
-	for table in loop single pruned front input
+	tables=$state/tables
+	mkdir "$tables" "$state/draft"
+	for table in trials checks faults plans losses timings memory biases
 	do
-		mkdir "$state/$table"
+		create_table $table
 	done
+	write_inputs no
+	: >"$state/began"
+	noise=0 base_loss=0 round_seconds=0 clock=processor
+	best_speedup='' best_expected=1 runs_since_verifying=0 shown_loops='' shown_steps=''
+	remember_findings
+}
+
+# For whoever writes the results, if we are stopped.
+remember_findings () {
+	printf '%s\n' "noise=$noise base_loss=$base_loss round_seconds=$round_seconds clock=$clock" \
+		"on=$(shell_quote "$on")" >"$state/findings.partial"
+	mv "$state/findings.partial" "$state/findings"
+}
+
+study_program () {
 	study_original
-	reserve_closing_time
 	choose_clock
-	negligible_loss=$(calculate %.9g "$bound * $NEGLIGIBLE_LOSS + $noise + 1e-12")
+	write_inputs yes
+	shortest_input=$(query inputs 'seconds input' role=training | sort -g | sed 's/.*\t//; q')
+	verifying_seconds=$(calculate %.0f \
+		"$(cat "$work/builds/plain.seconds") + 12 * $round_seconds + $(share_of_budget 8 10)")
+	remember_findings
+	enter_alternative
+	remember_findings
 }
 
-find_candidates () {
-	has_time || return 0
-	if test "$classic" = yes
-	then
-		list_loops no
-	else
-		list_loops yes
-		foresee_candidates
-	fi
+# list_candidates [TIME_PROFILE]
+list_candidates () {
+	local counts groups=yes
+
+	test "$classic" = no || groups=no
+	counts=$(record_of measure_profile "$training_inputs")
+	ONLY=$only EXCLUDE=$exclude run_awk search/select <"$counts" >"$state/selected"
+	{ cat "${1:-/dev/null}" && test -n "${1-}" || echo loop; } >"$state/times"
+	cat "$state/times" "$state/selected" |
+		in_tables "$state/draft" -v min_share=$LEAST_SHARE -v groups=$groups -f "$lib/search/candidates.awk"
+	mv "$state/draft/loops.tsv" "$tables"
 }
 
+weigh_candidates () {
+	local times
+
+	times=$(record_of measure_times "$training_inputs")
+	list_candidates "$times"
+}
+
+prepare_one () {
+	local input
+
+	case $1 in
+	counts) record_of measure_profile "$training_inputs" ;;
+	switch)
+		for input in $training_inputs
+		do
+			limits_for switch "$input"
+		done
+		;;
+	esac >/dev/null
+}
+
+# The two builds that every trial needs.
+prepare_screening () {
+	in_parallel prepare_one counts switch
+	list_candidates
+}
+
+# decide STAGE [PARAMETER=VALUE...]
+decide () {
+	run_stage "$@" bound="$bound" base="$base_loss" noise="$noise" margin="$margin" \
+		classic="$classic" workers="$jobs"
+}
+
+# verify_first_plan LEAST_GAIN: if the screening has found one
+verify_first_plan () {
+	while test -z "$best_speedup"
+	do
+		decide first least="$1"
+		has_rows requests || break
+		serve_requests
+	done
+}
+
+# screen_candidates first|all [PARAMETER=VALUE...]: until there is a first plan, or all are done.
+# With a budget, for at most half of it.  Sets $is_screened.
 screen_candidates () {
-	spend_share 0.5
-	if test "$classic" = yes
-	then
-		screen_loops $MIN_SHARE
-	else
-		screen_loops $MIN_SHARE try_others
-	fi
-	spend_share 1
+	local goal="$1" began until=0 batch=$BATCH
+
+	shift
+	began=$(now)
+	test "$goal" = all || batch=$FIRST_BATCH
+	test -z "$budget" || until=$(($(seconds_left) / 2))
+	while :
+	do
+		decide screen "$@"
+		show_screened "$began"
+		is_screened=yes
+		has_rows requests || break
+		is_screened=no
+		serve_requests $((batch * jobs))
+		if test "$goal" = first &&
+			{ test -n "$budget" || test "$(grep -c 'no$' "$tables/screened.tsv")" -ge $FEW_CANDIDATES; }
+		then
+			verify_first_plan $FIRST_GAIN
+			test -z "$best_speedup" || break
+		fi
+		! is_shorter_than "$until" || break
+	done
 }
 
-# whole_search [DIRECTORY]: the results go there, or else to $out
+# verify_proposal LEAST_GAIN: over the best so far
+verify_proposal () {
+	local proposal plan expected
+
+	proposal=$(query proposal 'expected plan')
+	expected=${proposal%%"$tab"*} plan=${proposal#*"$tab"}
+	holds "$expected >= $1 * $best_expected" && test -z "$(query plans plan plan="$plan")" || return 0
+	verify_plan "$plan" verify "$expected"
+}
+
+combine_singles () {
+	while :
+	do
+		decide combine
+		show_steps
+		has_rows requests || break
+		cp "$tables/requests.tsv" "$state/requests"
+		if is_shorter_than $((2 * verifying_seconds))
+		then
+			verify_proposal 1.03
+		elif test -n "$budget" || test "$runs_since_verifying" -ge $MILESTONE_RUNS
+		then
+			verify_proposal $MILESTONE_GAIN
+		fi
+		mv "$state/requests" "$tables/requests.tsv"
+		serve_requests
+	done
+}
+
+# A plan that fails may show a fault of one loop, or that more need checking; then all is decided anew.
+settle_plan () {
+	while :
+	do
+		combine_singles
+		! is_shorter_than $((5 * verifying_seconds)) || verify_proposal 1.03
+		run_stage front bound="$bound" cut=no
+		has_rows requests || break
+		serve_requests
+	done
+}
+
+find_plan () {
+	local is_screened=no is_weighed=no plan
+
+	study_program
+	test -z "$on" || measure_alternatives
+	verify_last_plan
+	prepare_screening
+	test -n "$best_speedup" || test "$classic" = yes || screen_candidates first
+	test -z "$budget" || test "$classic" = yes || verify_first_plan 1.05
+	until test $is_screened/$is_weighed = yes/yes
+	do
+		if test $is_weighed = no && { test $is_screened = yes || ! is_shorter_than $((6 * verifying_seconds)); }
+		then
+			weigh_candidates
+			is_weighed=yes
+		fi
+		screen_candidates all
+		test $is_screened/$is_weighed = yes/yes || { combine_singles && verify_proposal 1.03; }
+	done
+	review_judging
+	settle_plan
+	measure_alternatives
+	plan=$(query choice plan)
+	test "$plan" = none || study_bias "$(knobs_of "$plan")"
+	test "$plan" = none || forecast_noise "$plan"
+}
+
+# whole_search [DIRECTORY]: the results go there, or else to $out.  Sets $ending.
 whole_search () {
 	open_search
 	published=${1:-$out}
-	begin_search
-	measure_alternatives
-	enter_alternative
-	find_candidates
-	screen_candidates
-	review_judging
-	if test "$classic" = yes
-	then
-		combine_classically
-	else
-		combine_singles
-	fi
-	begin_closing
-	verify_front
-	settle_plan
-	study_bias
-	write_results
+	begin_tables
+	within_budget find_plan
+
+	# shellcheck source=/dev/null
+	. "$state/findings"
+	test "$on" != best || has_alternative best || on=''
+	run_as "$on"
+	write_results "$ending"
+	test "$(query choice validation_chose)" = yes || keep_last_plan "$(query choice plan)"
 	"$tool" remove "$sandboxes"
 }
 
 # As far as screening.  This times nothing, unless the best alternative has to be found.
 approach_screening () {
-	begin_search
-	test "$on" != best || measure_alternatives
-	enter_alternative
-	find_candidates
+	budget=''
+	begin_tables
+	study_program
+	prepare_screening
+	weigh_candidates
 }
 
 # Leaves the builds and records that guests need, and then the file that invites them.
 prepare_search () {
-	local budget=''
-
 	open_search
 	approach_screening
-	prepare_screening
 	"$tool" remove "$sandboxes"
 
 	# Unconfined, they might all write to one file.
@@ -132,9 +306,9 @@ prepare_search () {
 
 # screen_portion NUMBER COUNT: of the candidates, as a guest
 screen_portion () {
-	local portion="$1~$2" program commands=''
+	local program commands='' is_screened
 
-	started=$(date +%s)
+	started=$(now)
 	enter_application
 	visit_workspace "$out"
 	test -z "$scratch_disk" || move_sandboxes "$scratch_disk"
@@ -150,7 +324,7 @@ screen_portion () {
 		all_inputs=$training_inputs$validation_inputs
 		enter_store "$program"
 		approach_screening
-		screen_candidates
+		screen_candidates all portion="$1" portions="$2"
 	else
 		say "$app_name is not prepared for screening here, so its search will do that"
 	fi

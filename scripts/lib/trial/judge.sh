@@ -8,7 +8,7 @@
 EXTRACT_LIMITS='3600 600 8589934592 4294967296 1000'
 
 # Of the original, to see what varies; two more have their clocks set.
-REFERENCE_RUNS=3
+REFERENCE_RUNS=2
 
 # The other metrics compare just what an extractor prints, or else stdout.
 judges_quantities () {
@@ -163,8 +163,7 @@ measure_outputs () {
 	outputs=$(sandbox_of plain)/scratch/outputs
 	"$tool" remove "$runs"
 	mkdir "$runs"
-	limits=$(run_unperforated plain "$input")
-	limits=$(limits_after "$limits")
+	limits=$(limits_after "$(habit_ending "$input")")
 	for run in $(seq $REFERENCE_RUNS)
 	do
 		read_original "$input"

@@ -8,8 +8,7 @@
 
 # How long Valgrind may take, as "LEAST_SECONDS TIMES_A_RUN MOST_SECONDS".  The original gets
 # longer, to reach every error of its own that a faster program might.
-BRIEF_MEMCHECK='10 20 60'
-FULL_MEMCHECK='30 100 150'
+MEMCHECK_EFFORT='30 100 150'
 MEMCHECK_ORIGINAL_SECONDS=300
 
 MEMCHECK_MARK=perforate-memory-error
@@ -21,15 +20,15 @@ may_use_valgrind () {
 	test "$memcheck" = yes && command -v valgrind >/dev/null
 }
 
-# memcheck_seconds INPUT brief|full
+# memcheck_seconds INPUT
 memcheck_seconds () {
-	local effort="$FULL_MEMCHECK" seconds
+	local seconds
 
-	test "$2" = full || effort=$BRIEF_MEMCHECK
 	seconds=$(plain_cpu_seconds "$1")
-	echo "$effort" | awk -v run="$seconds" '{
+	seconds=$(echo "$MEMCHECK_EFFORT" | awk -v run="$seconds" '{
 		printf "%d\n", ($2 * run < $1 ? $1 : $2 * run > $3 ? $3 : $2 * run)
-	}'
+	}')
+	share_of_budget 8 "$seconds"
 }
 
 # run_memcheck KIND INPUT SECONDS [OPTION...]: prints how it ended
@@ -64,15 +63,14 @@ measure_suppressions () {
 	memcheck_log plain | sed -n '/^{$/,/^}$/p' | sed "s,^\( *obj:\).*/,\1*/,"
 }
 
-# measure_memcheck INPUT KNOBS EFFORT: prints "ok", "memory-error REASON" or "blind REASON"
+# measure_memcheck INPUT KIND KNOBS SECONDS: prints "ok", "memory-error REASON" or "blind REASON"
 measure_memcheck () {
-	local input="$1" seconds suppressions result error excused=no
+	local input="$1" kind="$2" suppressions result error excused=no
 
-	seconds=$(memcheck_seconds "$1" "$3")
-	need_build apply "$2"
-	set -- apply "$input" "$seconds" --exit-on-first-error=yes --error-exitcode=1
+	need_build "$kind" "$3"
+	set -- "$kind" "$input" "$4" --exit-on-first-error=yes --error-exitcode=1
 	result=$(run_memcheck "$@")
-	error=$(first_memory_error apply)
+	error=$(first_memory_error "$kind")
 
 	# Most originals are clean, so this slow run waits until there is something to excuse.
 	if test -n "$error"
@@ -81,7 +79,7 @@ measure_memcheck () {
 		if grep -q '^{' "$suppressions"
 		then
 			result=$(run_memcheck "$@" --suppressions="$suppressions")
-			error=$(first_memory_error apply) excused=yes
+			error=$(first_memory_error "$kind") excused=yes
 		fi
 	fi
 
@@ -94,7 +92,7 @@ measure_memcheck () {
 	elif ! ended_well "$result"
 	then
 		echo "blind the program fails under Valgrind ($(describe_ending "$result"))"
-	elif memcheck_log apply | grep -q 'total heap usage: 0 allocs'
+	elif memcheck_log "$kind" | grep -q 'total heap usage: 0 allocs'
 	then
 		echo "blind Valgrind sees no heap, as in a static program"
 	elif test $excused = yes
@@ -111,7 +109,7 @@ can_fill_stack () {
 		grep -q -e -ftrivial-auto-var-init
 }
 
-# measure_filled INPUT KNOBS: prints "ok" or "VERDICT REASON"
+# measure_filled INPUT KIND KNOBS: prints "ok" or "VERDICT REASON"
 measure_filled () {
 	local reference limits usual fill result
 
@@ -121,9 +119,11 @@ measure_filled () {
 		return
 	fi
 	reference=$(reference_of "$1")
-	limits=$(limits_for switch "$1")
-	unpack "$(recall measure_trial "$1" apply "$2")" _ usual _
-	need_build filled "$2"
+	limits=$(limits_for filled "$1")
+	usual=$(recall measure_trial "$1" "$2" "$3")
+	unpack "$usual" result usual _
+	test "$result" = loss || usual=0
+	need_build filled "$3"
 	for fill in $HEAP_FILLS
 	do
 		# Blocks from a thread's cache would not be filled.
@@ -149,7 +149,7 @@ measure_filled () {
 	echo ok
 }
 
-# check_memory KNOBS INPUT brief|full: prints "ok METHOD" or "VERDICT REASON"
+# check_memory KIND KNOBS INPUT: prints "ok METHOD" or "VERDICT REASON"
 check_memory () {
 	local result="blind Valgrind is not installed" filled
 
@@ -159,11 +159,11 @@ check_memory () {
 		echo "ok none"
 		return
 	fi
-	! may_use_valgrind || result=$(recall measure_memcheck "$2" "$1" "$3")
+	! may_use_valgrind || result=$(recall measure_memcheck "$3" "$1" "$2" "$(memcheck_seconds "$3")")
 	case $result in
 	ok) echo "ok valgrind" ;;
 	blind*)
-		filled=$(recall measure_filled "$2" "$1")
+		filled=$(recall measure_filled "$3" "$1" "$2")
 		case $filled in
 		ok) echo "ok filled memory, since ${result#* }" ;;
 		unchecked*) echo "unchecked ${result#* }, and ${filled#* }" ;;
@@ -172,34 +172,4 @@ check_memory () {
 		;;
 	*) printf '%s\n' "$result" ;;
 	esac
-}
-
-# note_memory_check ROW KNOBS INPUT: of a whole plan; gives the row a verdict if it fails
-note_memory_check () {
-	local result
-
-	result=$(check_memory "$2" "$3" full)
-	case $result in
-	ok*) set_fields "$1" "memory_$3=${result#ok }" ;;
-	*) set_fields "$1" verdict="${result%% *}" reason="${result#* }$(on_input "$3")" failed_on="$3" ;;
-	esac
-}
-
-# memory_checks_of ROW: in words
-memory_checks_of () {
-	local input
-
-	for input in $all_inputs
-	do
-		field "$1" "memory_$input"
-	done | sort | uniq -c | awk '
-		{ all += $1 }
-		$2 != "-" { count[++methods] = $1; sub(/^ *[0-9]+ /, ""); method[methods] = $0 }
-		END {
-			for (i = 1; i <= methods; i++)
-				printf "%s%s%s", (i > 1 ? "; " : ""),
-					count[i] == all || method[i] == "none" ? "" : "on " count[i] " of " all " inputs, ",
-					method[i]
-			print ""
-		}'
 }

@@ -13,7 +13,7 @@ measure_noise () {
 	local run baseline reference limits losses=''
 
 	reference=$(reference_of "$1")
-	limits=$(limits_for plain "$1")
+	limits=$(limits_after "$(habit_ending "$1")")
 	run=$(run_with_clocks_set "$1" "$limits")
 	if test "$run" = ok
 	then
@@ -22,11 +22,10 @@ measure_noise () {
 	fi
 	for run in $(seq 2 $REPEATED_RUNS)
 	do
-		baseline=$(recall measure_baseline "$1" plain "repeat $run")
+		baseline=$(unperforated_run "$1" plain)
 		losses="$losses${baseline%% *}$newline"
 	done
-	baseline=$(recall measure_baseline "$1" plain)
-	printf '%s\n' "$losses${baseline%% *}" | sort -g | tail -n 1
+	printf '%s' "$losses" | sort -g | tail -n 1
 }
 
 # study_noise INPUT: raises $noise to what it shows, and sets $noisiest if it can name that
@@ -83,6 +82,12 @@ remark_on_noise () {
 		"so no loss at this bound can be told from chance. Fix the seed, or raise the bound."
 }
 
+# What can be found out beside other runs.
+run_original () {
+	reference_of "$1" >/dev/null
+	judges_quantities || recall measure_noise "$1" >/dev/null
+}
+
 # Sets $noise, and $round_seconds: the time of one run on every input.
 study_original () {
 	local input baseline seconds noisiest=''
@@ -92,6 +97,8 @@ study_original () {
 	*) test -z "$app_train" || remark "The run command does not mention \$INPUT." ;;
 	esac
 	need_build plain
+	# shellcheck disable=SC2086 # a list of numbers
+	in_parallel run_original $all_inputs
 	noise=0 round_seconds=0
 	for input in $all_inputs
 	do

@@ -3,8 +3,8 @@
 #
 # What a run leaves, and what the original is in the habit of leaving.
 #
-# The habits on an input are a record whose first line is the original's exit status.  The others
-# name the files that it writes although they are there already, from an earlier run by the user:
+# The habits on an input are a record whose first line is the original's exit status, and whose
+# second is how that run ended.  The others name the files that it writes although they are there already, from an earlier run by the user:
 #
 #	remove PATH	its old contents make no difference, so each run starts without it
 #	rewrite PATH	they may; so it stays, and a trial must write it again
@@ -52,7 +52,7 @@ measure_habits () {
 	is_own_status "$result" || die_of_run plain "$1" "the original program" "$result"
 	unpack "$result" _ status _
 	old=$(written_over plain "$1")
-	echo "$status"
+	printf '%s\n' "$status" "$result"
 	test -z "$old" || try_without_old_files "$1" "$status" "$old"
 }
 
@@ -63,6 +63,11 @@ need_habits () {
 	test ! -f "$state/habits.$1" || return 0
 	as_original need_record measure_habits "$1"
 	ln -sf "$record" "$state/habits.$1"
+}
+
+# habit_ending INPUT
+habit_ending () {
+	sed -n 2p "$state/habits.$1"
 }
 
 # normal_status INPUT

@@ -187,3 +187,17 @@ collect_profiles () {
 		find "$profiles" -type f -exec mv -t "$work/profiles" {} +
 	done
 }
+
+# profile_by KIND
+profile_by () {
+	collect_profiles "$1"
+	"$tool" profile --format tsv --all --variants --root "$(source_root "$1")" "$work/profiles"
+}
+
+measure_profile () {
+	profile_by count
+}
+
+measure_times () {
+	profile_by profile
+}

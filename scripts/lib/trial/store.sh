@@ -157,12 +157,3 @@ recall () {
 	need_record "$@"
 	print_lines "$record"
 }
-
-# note_origin ROW RECORD
-note_origin () {
-	local node compiler load
-
-	test -s "$2.origin" || return 0
-	IFS=$tab read -r node compiler load <"$2.origin"
-	set_fields "$1" host="$node" compiler="$compiler" load="$load"
-}

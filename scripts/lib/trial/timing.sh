@@ -4,13 +4,11 @@
 # Speedup: the time of the plain build over that of an apply build, in
 # interleaved pairs.  Nothing else of ours runs meanwhile.
 
-# An effort is "MIN_ROUNDS MAX_ROUNDS SECONDS PRECISION [GAIN]".  After the least number
+# An effort is "MIN_ROUNDS MAX_ROUNDS SECONDS PRECISION [GAIN UNDECIDED_SECONDS]".  After the least number
 # of rounds, timing stops at the greatest, at that many seconds of runs, or once the
 # interval reaches no further than PRECISION.  A round has a pair for each input.
-QUICK_EFFORT='2 10 2 0.03'
-FRONT_EFFORT='2 10 5 0.03'
-FINAL_EFFORT='8 30 90 0.02'
-HURRIED_EFFORT='5 30 5 0.02'
+QUICK_EFFORT='2 6 2 0.05'
+FINAL_EFFORT='8 16 60 0.02'
 
 # Few inputs need more rounds, for an interval that is worth having.
 FEW_INPUTS=3
@@ -56,18 +54,19 @@ remark_on_load () {
 
 # timed_enough PAIRS_FILE ROUNDS CLOCK EFFORT
 timed_enough () {
-	local min_rounds max_rounds seconds precision gain speedup low high spent
+	local min_rounds max_rounds seconds precision gain undecided speedup low high spent
 
-	unpack "$4" min_rounds max_rounds seconds precision gain
+	unpack "$4" min_rounds max_rounds seconds precision gain undecided
 	test "$(wc -l <"$1")" -gt $(($2 * FEW_INPUTS)) || test "$min_rounds" -gt $MIN_ROUNDS_FOR_FEW ||
 		min_rounds=$MIN_ROUNDS_FOR_FEW
 	test "$2" -ge "$min_rounds" || return
 	unpack "$(speedup_of "$1" "$3")" speedup low high
 	spent=$(awk '{ sum += $3 + $5 } END { print sum }' <"$1")
-	test -z "$gain" || test $(($2 % ROUNDS_PER_LOOK)) = 0 || test "$2" = "$min_rounds" || return
+	test ! -f "$1.undecided" || test $(($2 % ROUNDS_PER_LOOK)) = 0 || return
 	if test -n "$gain" && holds "$low <= 1 && $high >= $gain"
 	then
-		holds "$2 >= $UNDECIDED_ROUNDS || $spent >= $UNDECIDED_SECONDS"
+		: >"$1.undecided"
+		holds "$2 >= $UNDECIDED_ROUNDS || $spent >= $undecided"
 	else
 		holds "$2 >= $max_rounds || $spent >= $seconds || $high / $speedup <= 1 + $precision"
 	fi
@@ -90,7 +89,7 @@ seconds_in () {
 time_pair () {
 	local limits plain='' perforated
 
-	read -r limits <"$state/limits.$2"
+	limits=$(limits_for "$1" "$2")
 
 	# Taking turns to go first cancels what one run does for the next.
 	test $(($3 % 2)) = 1 || plain=$(run_plain "$2" "${4-}")
@@ -111,10 +110,7 @@ measure_pairs () {
 
 	need_build "$2" "$3"
 	: >"$pairs"
-	for input in $1
-	do
-		limits_for "$2" "$input" >"$state/limits.$input"
-	done
+	rm -f "$pairs.undecided"
 	until timed_enough "$pairs" $rounds "$4" "$5"
 	do
 		for input in $1
@@ -131,20 +127,4 @@ measure_pairs () {
 	done
 	! awk '{ print $3, $7 ORS $5, $8 }' "$pairs" | was_busy || note_busy
 	cat "$pairs"
-}
-
-# time_knobs ROW KNOBS GAIN: on the training inputs, until it is clear whether they gain that much.
-# Prints "ok SPEEDUP LOW HIGH" or "VERDICT REASON".
-time_knobs () {
-	local pairs speedup
-
-	pairs=$(record_of measure_pairs "$training_inputs" apply "$2" "$clock" "$QUICK_EFFORT $3")
-	note_origin "$1" "$pairs"
-	if grep -v '^pair ' "$pairs"
-	then
-		return
-	fi
-	remark_on_load "$pairs"
-	speedup=$(speedup_of "$pairs" "$clock")
-	echo "ok $speedup"
 }

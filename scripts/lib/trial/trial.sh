@@ -17,9 +17,9 @@ statements_executed () {
 		sed -n 's/^# statements: \([1-9][0-9]*\)$/\1/p' | grep . || echo -
 }
 
-# measure_baseline INPUT KIND: of a run with no loop perforated, prints
+# unperforated_run INPUT KIND: of a run with no loop perforated, prints
 # "LOSS STATEMENTS SECONDS CPU_SECONDS MEMORY OUTPUT PROCESSES ASLEEP CROWDED"
-measure_baseline () {
+unperforated_run () {
 	local reference result judgement
 
 	reference=$(reference_of "$1")
@@ -29,8 +29,16 @@ measure_baseline () {
 	test "${judgement%% *}" = loss || die_with_log "$(keep_log "$2")" \
 		"with no loop perforated, the $2 build does not repeat the original's output$(
 			on_input "$1"): ${judgement#* }; give an --extract that prints only what repeats"
-	test "$2" != plain || ! echo "$result" | cut -d ' ' -f 3,9 | was_busy || note_busy
 	echo "${judgement#* } $(statements_executed "$2") ${result#exit 0 }"
+}
+
+# measure_baseline INPUT KIND: the same, as the measure of its time
+measure_baseline () {
+	local baseline
+
+	baseline=$(unperforated_run "$1" "$2")
+	test "$2" != plain || ! echo "$baseline" | cut -d ' ' -f 3,9 | was_busy || note_busy
+	echo "$baseline"
 }
 
 # Reads "SECONDS CROWDED" for each run.  The kernel counts the latter in hundredths.
@@ -54,14 +62,20 @@ baseline_here () {
 # limits_for KIND INPUT.  Processor time finds a hang, since a busy machine does not
 # stretch it; the wall clock is only for a program that hangs asleep.
 limits_for () {
-	local baseline
+	local baseline known="$state/limits.$1.$2$variant"
 
+	if test -s "$known"
+	then
+		print_lines "$known"
+		return
+	fi
 	case $1 in
 	plain) baseline=$(as_original baseline_here "$2" plain) ;;
 	switch) baseline=$(baseline_here "$2" switch) ;;
 	*) baseline=$(baseline_here "$2" plain) ;;
 	esac
-	limits_after "$baseline"
+	limits_after "$baseline" | tee "$known.$slot"
+	mv "$known.$slot" "$known"
 }
 
 # limits_after BASELINE: or after a line from supervise, which has its figures in the same places
@@ -107,66 +121,45 @@ measure_trial () {
 	esac
 }
 
-# try_knobs KIND KNOBS INPUTS LIMIT [REPETITION]: prints "VERDICT LOSS SECOND_LOSS COUNT REASON".
-# LOSS is the worst input's, and "ok" says only that it is within LIMIT.  COUNT is
-# the speedup by the count of statements, which only a switch build has.
-try_knobs () {
-	local input record trial outcome rest before=- figures='' broken=''
+# read_trial RECORD INPUT KIND: prints "VERDICT LOSS COUNT REASON", whatever the bound.  COUNT is the
+# speedup by the count of statements, which only a switch build has.
+read_trial () {
+	local trial verdict reason loss statements before count=-
 
-	for input in $3
-	do
-		need_record measure_trial "$input" "$1" "$2" ${5:+"$5"}
-		test "$1" != switch || printf '%s\n' "$record" >>"$state/screened"
-		trial=$(print_lines "$record")
-		unpack "$(plain_judgement "$trial")" outcome rest
-		if test "$outcome" = over-bound
-		then
-			broken=$rest$(on_input "$input")
-			unpack "$trial" outcome rest
-		fi
-		if test "$outcome" != loss
-		then
-			printf '%s\n' "$outcome - - - $rest$(on_input "$input")"
-			return
-		fi
-		if test "$1" = switch
-		then
-			before=$(recall measure_baseline "$input" switch)
-			before=$(echo "$before" | cut -d ' ' -f 2)
-		fi
-		figures="$figures$rest $before$newline"
-	done
-	printf '%s' "$figures" | BROKEN=$broken run_awk trial/worst-input limit="$4"
+	trial=$(print_lines "$1")
+	unpack "$(plain_judgement "$trial")" verdict reason
+	unpack "$trial" _ loss statements
+	case $verdict in
+	loss) verdict=ok reason=- ;;
+	over-bound) reason=$reason$(on_input "$2") ;;
+	*)
+		printf '%s\n' "$verdict - - $reason$(on_input "$2")"
+		return
+		;;
+	esac
+	if test "$3" = switch && test "$statements" != -
+	then
+		before=$(recall measure_baseline "$2" switch)
+		unpack "$before" _ before _
+		test "$before" = - || count=$(calculate %.9g "$before / $statements")
+	fi
+	printf '%s\n' "$verdict $loss $count $reason"
 }
 
-warm_trial () {
-	recall measure_trial "$1" "$warm_kind" "$warm_knobs" >/dev/null
-}
-
-# try_in_parallel KIND KNOBS INPUTS LIMIT: as try_knobs, with the inputs side by side
-try_in_parallel () {
-	local warm_kind="$1" warm_knobs="$2"
-
-	# shellcheck disable=SC2086 # a list of numbers
-	in_parallel warm_trial $3
-	try_knobs "$@"
-}
-
-# judge_plan KIND KNOBS INPUT: prints as try_knobs does.  Where the output varies by
-# itself, one run could be a lucky one, so this is the worst of several.
+# judge_plan KIND KNOBS INPUT: prints "VERDICT LOSS REASON".  Where the output varies by itself,
+# one run could be a lucky one, so this is the worst of several.
 judge_plan () {
-	local repetition result worst verdict loss
+	local repetition record result verdict loss reason worst=0
 
-	worst=$(try_knobs "$1" "$2" "$3" "$bound")
-	for repetition in $(holds "$noise == 0" || seq 2 $NOISY_RUNS)
+	for repetition in '' $(test "$noise" = 0 || seq 2 $NOISY_RUNS)
 	do
-		test "${worst%% *}" = ok || break
-		result=$(try_knobs "$1" "$2" "$3" "$bound" "$repetition")
-		unpack "$result" verdict loss _
-		if test "$verdict" != ok || holds "$loss > $(echo "$worst" | cut -d ' ' -f 2)"
-		then
-			worst=$result
-		fi
+		need_record measure_trial "$3" "$1" "$2" ${repetition:+"$repetition"}
+		result=$(read_trial "$record" "$3" "$1")
+		unpack "$result" verdict loss _ reason
+		test "$verdict" != ok || holds "$loss <= $bound" || verdict=over-bound
+		test "$verdict" != ok || holds "$loss >= $worst" || loss=$worst
+		worst=$loss
+		test "$verdict" = ok || break
 	done
-	printf '%s\n' "$worst"
+	printf '%s\n' "$verdict $worst $reason"
 }

@@ -119,11 +119,13 @@ free_name () {
 	echo "$name"
 }
 
-# publish_results DIRECTORY PLAN FRONT: keeps it, and copies its files to $published
+# publish_results DIRECTORY PLAN FRONT ENDING: keeps it, and copies its files to $published.  Those
+# of a running search are kept only until the next.
 publish_results () {
 	local name kept
 
 	kept=$out/results/$(digest_tree "$1" | cut -c 1-12)
+	test "$4" != running || kept=$out/results/$(digest "$published" | cut -c 1-6)-running-${kept##*/}
 	mkdir -p "$out/results" "$published"
 	find "$1" -type f -exec sync {} +
 	test -d "$kept" || mv "$1" "$kept"
@@ -134,5 +136,9 @@ publish_results () {
 		cp -R "$kept/$name" "$state/published"
 		find "$state/published" -type f -exec sync {} +
 		mv "$state/published" "$published/$name"
+	done
+	for name in "$out/results/$(digest "$published" | cut -c 1-6)"-running-*
+	do
+		test "$name" = "$kept" || "$tool" remove "$name"
 	done
 }

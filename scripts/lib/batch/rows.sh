@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
 #
-# The rows of the search's tables, while they are being filled in.  Each is a
+# Rows that are filled in bit by bit, as those of a batch's directory are.  Each is a
 # file of NAME=VALUE lines under $state, and a later line overrides an earlier.
 
 # set_fields ROW NAME=VALUE...
@@ -33,27 +33,10 @@ rows_of () {
 # print_rows 'COLUMN...' ROWS: as TSV with a header; the column "row" is the row's own name
 print_rows () {
 	# shellcheck disable=SC2086 # the names of rows are ours
-	(cd "$state" && COLUMN_NAMES=$1 run_awk rows $2 /dev/null)
+	(cd "$state" && COLUMN_NAMES=$1 run_awk batch/rows $2 /dev/null)
 }
 
 # print_table TABLE 'COLUMN...'
 print_table () {
 	print_rows "$2" "$(rows_of "$1")"
-}
-
-# knobs_of ROWS
-knobs_of () {
-	print_rows 'knob shape units' "$1" | sed 1d | sort
-}
-
-# describe_row ROW [PREFIX]: one line of progress, from the figures with that prefix
-describe_row () {
-	print_rows "knob verdict ${2-}qos ${2-}speedup ${2-}basis" "$1" | awk -F "$tab" 'NR == 2 {
-		printf "%s: %s", $1, $2
-		if ($3 != "-")
-			printf ", loss %.4g", $3
-		if ($4 != "-")
-			printf ", speedup %s%.2f", $5 == "estimate" ? "~" : "", $4
-		print ""
-	}'
 }

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
 #
-# Stages of work: their progress on stderr, and their workers.
+# Work on a list of items: its progress on stderr, and its workers.
 
 # begin_stage NAME ITEMS
 begin_stage () {
@@ -30,6 +30,14 @@ finish_item () {
 	say "[$stage_name $finished/$stage_items$left] $1"
 }
 
+# claim PATH: true for only one of those who try
+claim () {
+	local -
+
+	set -C
+	true 2>/dev/null >"$1"
+}
+
 # run_worker FUNCTION ITEM...: takes each item that no other worker has
 run_worker () {
 	local function="$1" item
@@ -39,7 +47,7 @@ run_worker () {
 	for item
 	do
 		kill -0 $$ 2>/dev/null && test ! -e "$claims/failed" || exit 1
-		if mkdir "$claims/$item" 2>/dev/null
+		if claim "$claims/$item"
 		then
 			"$function" "$item"
 		fi
@@ -48,11 +56,19 @@ run_worker () {
 
 # in_parallel FUNCTION ITEM...: never for timed runs
 in_parallel () {
-	local claims="$state/claims" slot=0 workers='' worker failed=''
+	local claims function slot=0 workers='' worker failed=''
 
-	test $# != 2 || { "$@"; return; }
-	"$tool" remove "$claims"
-	mkdir "$claims"
+	if test $# = 2 || test "$jobs" = 1
+	then
+		function=$1
+		shift
+		for worker
+		do
+			"$function" "$worker"
+		done
+		return
+	fi
+	claims=$(mktemp -d "$state/claims.XXXXXX")
 	while test $slot -lt "$jobs" && test $slot -lt $(($# - 1))
 	do
 		run_worker "$@" &

@@ -1,0 +1,163 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+#
+# Statements know nothing of vectors, or of what the optimiser removes.  So a single on an
+# innermost loop is built for real before it joins a plan, and must show its gain in machine
+# instructions, or else on the clock.  Other loops skip whole inner ones, which is sure to save;
+# but once a plan has fallen far short of its promise, all are checked, and large gains are timed.
+
+function read_checks(    row, plan, promised, single) {
+	# Below this gain in instructions, a clock would need minutes to tell.
+	MIN_GAIN_TO_TIME = 1.10
+
+	# Of the estimated saving, the least that instructions must bear out.
+	MIN_REAL_SAVING = 0.15
+
+	load("checks")
+	for (row = 1; row <= rows["checks"]; row++)
+		check_row[get("checks", row, "single"), get("checks", row, "method")] = row
+
+	load("plans")
+	for (row = 1; row <= rows["plans"]; row++)
+		if (get("plans", row, "stage") == "settle")
+			promised[get("plans", row, "plan")] = get_number("plans", row, "expected")
+	load("timings")
+	for (row = 1; row <= rows["timings"]; row++) {
+		plan = get("timings", row, "plan")
+		if (plan in promised && get("timings", row, "stage") get("timings", row, "scope") == "settletraining" &&
+		    1 - 1 / get_number("timings", row, "high") < (1 - 1 / promised[plan]) / 2)
+			doubts_statements = 1
+	}
+
+	load("faults")
+	for (row = 1; row <= rows["faults"]; row++)
+		fault_row[loop_of(get("faults", row, "single"))] = row
+}
+
+# No other rate will fill what a loop leaves unset.
+function bar_faulty_loops(    i, single, row) {
+	for (i = 1; i <= single_count; i++) {
+		single = singles[i]
+		if (!(loop_of(single) in fault_row))
+			continue
+		row = fault_row[loop_of(single)]
+		is_barred[single] = 1
+		if (single == get("faults", row, "single")) {
+			verdict[single] = get("faults", row, "verdict")
+			reason[single] = get("faults", row, "reason")
+			was_checked[single] = 1
+		}
+	}
+}
+
+function needs_check(single) {
+	return !(single in was_checked) && !(single in is_vouched) &&
+		(doubts_statements || of_loop(loop_of(single), "innermost") == "yes")
+}
+
+# Valgrind is slow, so it gets the shortest input where the loop saves at least half as much as on any.
+function telling_input(single,    first, i, input, most, best) {
+	first = first_of(loop_of(single), 1)
+	if (first in only_input)
+		return probe[loop_of(single)]
+	for (i = 1; i <= training_count; i++)
+		most = max(most, trial_saving(first, training[i]))
+	for (i = 1; i <= training_count; i++) {
+		input = training[i]
+		if (trial_saving(first, input) >= most / 2 && (best == "" || seconds_of[input] < seconds_of[best]))
+			best = input
+	}
+	return best == "" ? probe[loop_of(single)] : best
+}
+
+function has_check(single, method) {
+	if (!((single, method) in check_row))
+		ask(method, single, telling_input(single))
+	return (single, method) in check_row
+}
+
+function has_count(single,    has_it) {
+	has_it = has_check(single, "instructions")
+	return has_trial(single, telling_input(single)) && has_it
+}
+
+# Another kind with as much overhead will do no better at that rate, or at a lower one.
+function reject_as_idle(single, why,    loop, i, other) {
+	loop = loop_of(single)
+	verdict[single] = "no-gain"
+	reason[single] = why
+	for (i = 1; i <= siblings[loop]; i++) {
+		other = sibling[loop, i]
+		if (rate[other] <= rate[single] && !(other in was_checked) &&
+		    (get("kinds", kind_of[other], "overhead") == get("kinds", kind_of[single], "overhead") ||
+		     get("kinds", kind_of[single], "overhead") == "stride" ||
+		     get("kinds", kind_of[other], "overhead") == "hash"))
+			is_barred[other] = 1
+	}
+}
+
+# The other inputs are taken to save in proportion to their statements.
+function apply_count(single,    row, real, there) {
+	row = check_row[single, "instructions"]
+	if (get("checks", row, "ratio") == "-")
+		return
+	real = 1 - 1 / get("checks", row, "ratio")
+	there = trial_saving(single, telling_input(single))
+	if (there > 0 && count[single] > 1)
+		real = min(real * (1 - 1 / count[single]) / there, max(real, rate[single]))
+	gain[single] = instructions[single] = 1 / (1 - real)
+	if (gain[single] < MIN_GAIN_TO_TIME && real < MIN_REAL_SAVING * saving[single])
+		reject_as_idle(single, "the compiled loop saves too few instructions")
+}
+
+# A count repeats and the clock does not, so the clock only overrules it.
+function apply_time(single,    row) {
+	timed_row[single] = row = check_row[single, "clock"]
+	if (get("checks", row, "verdict") != "ok") {
+		verdict[single] = get("checks", row, "verdict")
+		reason[single] = get("checks", row, "reason") ", in the apply build"
+		delete timed_row[single]
+		return
+	}
+	if (gain[single] < get_number("checks", row, "low") || gain[single] > get_number("checks", row, "high"))
+		gain[single] = get_number("checks", row, "ratio")
+	if (get_number("checks", row, "low") <= 1)
+		reject_as_idle(single, "not measurably faster")
+}
+
+function strategy_of(single,    part) {
+	split(setting_of(single), part, ",")
+	return part[1]
+}
+
+# What a strategy gains for real holds in proportion at its other rates, and having proved
+# itself it is trusted at the higher ones.
+function vouch_for_ladder(single,    loop, i, other, real) {
+	loop = loop_of(single)
+	for (i = 1; i <= siblings[loop]; i++) {
+		other = sibling[loop, i]
+		if (strategy_of(other) != strategy_of(single) || verdict[other] != "ok" || other in was_checked)
+			continue
+		real = (1 - 1 / gain[single]) * saving[other] / saving[single]
+		gain[other] = 1 / (1 - min(real, 1 - 1 / gain[single] / 8))
+		if (rate[other] >= rate[single])
+			is_vouched[other] = 1
+	}
+}
+
+# If its measurements are yet to be made, the stage ends here.
+function check_single(single,    is_timed) {
+	if (!has_count(single))
+		exit
+	apply_count(single)
+	is_timed = !(single in instructions) || (doubts_statements && gain[single] >= MIN_GAIN_TO_TIME)
+	if (verdict[single] == "ok" && is_timed) {
+		put("requests", "expected", gain[single])
+		if (!has_check(single, "clock"))
+			exit
+		put("requests", "expected", "")
+		apply_time(single)
+	}
+	was_checked[single] = 1
+	if (verdict[single] == "ok")
+		vouch_for_ladder(single)
+}

@@ -1,0 +1,143 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+#
+# A point is a plan that has been tried in the switch build, on all the training inputs.  Loops
+# share their work and their errors, so neither figure follows from the singles'.  Its figures
+# are under the name point(PLAN), and its verdict is "ok" if training may accept its loss.
+
+function point(plan) {
+	return "(" plan ")"
+}
+
+function members_of(plan, member) {
+	return split(plan == "none" ? "" : plan, member, " ")
+}
+
+# The single of PLAN on that loop, or "none".
+function member_on(plan, loop,    member, i) {
+	for (i = members_of(plan, member); i > 0; i--)
+		if (loop_of(member[i]) == loop)
+			return member[i]
+	return "none"
+}
+
+# With SINGLE, which may be "none", in place of any on LOOP.
+function replaced(plan, loop, single,    member, size, i, result) {
+	size = members_of(plan, member)
+	for (i = 1; i <= size; i++) {
+		if (single != "none" && loop_of(member[i]) >= loop) {
+			result = result " " single
+			single = "none"
+		}
+		if (loop_of(member[i]) != loop)
+			result = result " " member[i]
+	}
+	if (single != "none")
+		result = result " " single
+	return result == "" ? "none" : substr(result, 2)
+}
+
+function with(plan, single) {
+	return replaced(plan, loop_of(single), single)
+}
+
+function without(plan, single) {
+	return replaced(plan, loop_of(single), "none")
+}
+
+# One loop may raise a number that another lowers, and then the two look harmless together.  That
+# is luck, which other inputs will not share.  With signs at random, losses add as their squares do.
+function relies_on_luck(plan,    member, i, squares) {
+	for (i = members_of(plan, member); i > 0; i--)
+		squares += added_loss(member[i]) ^ 2
+	return margin > 1 && base + sqrt(squares) > training_bound
+}
+
+# Returns its name.  If its trials are yet to be made, the stage ends here.
+function judge_point(plan,    name) {
+	name = point(plan)
+	if (name in verdict)
+		return name
+	if (plan == "none") {
+		verdict[name] = "ok"
+		reason[name] = "-"
+		loss[name] = base + 0
+		count[name] = 1
+		return name
+	}
+	if (!has_all_trials(plan))
+		exit
+	summarise(name, plan)
+	if (verdict[name] == "ok" && (loss[name] > training_bound || relies_on_luck(plan))) {
+		verdict[name] = "over-bound"
+		reason[name] = loss[name] > training_bound ? "it leaves no margin for other inputs" : \
+			"it relies on losses that cancel"
+	}
+	return name
+}
+
+# The count shows how the members overlap, and their gains what a statement is worth.
+function expected(plan,    member, i, counts, gains, together) {
+	for (i = members_of(plan, member); i > 0; i--) {
+		counts += log(count[member[i]])
+		gains += log(gain[member[i]])
+	}
+	together = count[point(plan)]
+	return exp(together == "-" || counts <= 0 ? gains : log(together) * gains / counts)
+}
+
+# The statements that SINGLE saves beside the others, at what its statements are worth alone.
+function gain_of_member(single, plan,    rest) {
+	rest = without(plan, single)
+	if (count[point(plan)] == "-" || count[point(rest)] == "-" || count[single] <= 1)
+		return expected(plan) / expected(rest)
+	return (count[point(plan)] / count[point(rest)]) ^ (log(gain[single]) / log(count[single]))
+}
+
+function all_ok(plan,    member, i) {
+	for (i = members_of(plan, member); i > 0; i--)
+		if (verdict[member[i]] != "ok")
+			return 0
+	return 1
+}
+
+# For the front.
+function keep_point(plan) {
+	if (!(plan in is_kept))
+		kept[++kept_count] = plan
+	is_kept[plan] = 1
+}
+
+# A row of cumulative.tsv.  If its verdict is "ok", its plan becomes the current one.
+function record_step(single, plan, action, step_verdict, why) {
+	put("steps", "step", ++step_count)
+	put("steps", "single", single)
+	put("steps", "plan", plan)
+	put("steps", "action", action)
+	put("steps", "verdict", step_verdict)
+	put("steps", "reason", why)
+	put("steps", "qos", loss[point(plan)])
+	put("steps", "expected", has_loss(point(plan)) ? expected(plan) : "")
+	end_row("steps")
+	if (step_verdict != "ok") {
+		fate[single] = "in the plan, " step_verdict (why == "-" ? "" : ": " why)
+		return
+	}
+	current = plan
+	step_of[plan] = step_count
+	delete fate[single]
+	keep_point(plan)
+}
+
+function write_points(    i, plan) {
+	create("points")
+	for (i = 1; i <= kept_count; i++) {
+		plan = kept[i]
+		if (!is_kept[plan] || verdict[point(plan)] != "ok" || !all_ok(plan))
+			continue
+		put("points", "plan", plan)
+		put("points", "qos", loss[point(plan)])
+		put("points", "expected", expected(plan))
+		put("points", "step", plan in step_of ? step_of[plan] : "")
+		end_row("points")
+	}
+}

@@ -1,0 +1,84 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
+#
+# Makes the measurements that a stage has asked for, and adds them to the tables.
+
+# origin_of RECORD: its host, compiler and load, separated by tabs
+origin_of () {
+	if test -s "$1.origin"
+	then
+		print_lines "$1.origin"
+	else
+		tab_separated - - -
+	fi
+}
+
+# serve_trial PLAN INPUT
+serve_trial () {
+	local knobs record result verdict loss count reason
+
+	knobs=$(knobs_of "$1")
+	need_record measure_trial "$2" switch "$knobs"
+	result=$(read_trial "$record" "$2" switch)
+	unpack "$result" verdict loss count reason
+	printf '%s\n' "$record" >>"$state/screened"
+	add_row trials "$1" "$2" "$verdict" "$loss" "$count" "$reason" "$(origin_of "$record")"
+}
+
+# serve_instructions SINGLE INPUT
+serve_instructions () {
+	local knobs ratio
+
+	knobs=$(knobs_of "$1")
+	ratio=$(instruction_ratio "$knobs" "$2")
+	add_row checks "$1" instructions ok "$ratio" - - - - - -
+}
+
+# serve_clock SINGLE INPUT EXPECTED: on the training inputs, until it is clear whether it gains
+serve_clock () {
+	local knobs pairs verdict reason figures='- - -'
+
+	knobs=$(knobs_of "$1")
+	pairs=$(record_of measure_pairs "$training_inputs" apply "$knobs" "$clock" \
+		"$(effort_for "$QUICK_EFFORT" "$3")")
+	read -r verdict reason <"$pairs"
+	test "$verdict" != pair || figures=$(speedup_of "$pairs" "$clock") verdict=ok reason=-
+	# shellcheck disable=SC2086 # three numbers
+	add_row checks "$1" clock "${verdict}" $figures "$reason" "$(origin_of "$pairs")"
+}
+
+# serve_request NUMBER: that line of $state/serving
+serve_request () {
+	local action plan input expected
+
+	IFS=$tab read -r action plan input expected <<-EOF
+	$(sed -n "$1p" "$state/serving")
+	EOF
+	"serve_$action" "$plan" "$input" "$expected"
+}
+
+# serve_requests [MOST]: from the first on.  Nothing runs beside one that is timed.
+serve_requests () {
+	local requests action plan expected count
+
+	kill -0 $$
+	requests=$(query requests 'action plan input expected')
+	IFS=$tab read -r action plan _ expected <<-EOF
+	$requests
+	EOF
+	case $action in
+	verify | settle)
+		verify_plan "$plan" "$action" "$expected"
+		;;
+	clock)
+		serve_clock "$plan" - "$expected"
+		;;
+	*)
+		printf '%s\n' "$requests" | grep -v '^clock' | sed "${1:-\$}q" >"$state/serving"
+		count=$(wc -l <"$state/serving")
+		runs_since_verifying=$((runs_since_verifying + count))
+		# shellcheck disable=SC2046 # a list of numbers
+		in_parallel serve_request $(seq "$count")
+		;;
+	esac
+}

@@ -1,0 +1,269 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
+#
+# Verifying a plan: it is built for real, judged on every input, checked for unset memory, and
+# timed.  Settling does the same with a build from scratch and fresh runs, so that having been
+# chosen does not flatter its figures, and checks memory on every input.
+#
+# Each check prints nothing, or else "VERDICT FAILED_INPUT REASON".
+
+# effort_for EFFORT EXPECTED_SPEEDUP: timing goes on until it is clear whether there is a gain
+effort_for () {
+	echo "$1 $(calculate %.2f "$2 ^ 0.25 + 0.005") $(share_of_budget 6 "$UNDECIDED_SECONDS")"
+}
+
+judge_input () {
+	judge_plan "$judged_kind" "$judged_knobs" "$1" >"$state/judged.$1"
+}
+
+# check_losses PLAN STAGE KIND KNOBS.  A training input's failure counts first.
+check_losses () {
+	local judged_kind="$3" judged_knobs="$4" input verdict loss reason worst failure=''
+
+	need_build "$3" "$4"
+	# shellcheck disable=SC2086 # a list of numbers
+	in_parallel judge_input $all_inputs
+	for input in $all_inputs
+	do
+		read -r verdict loss reason <"$state/judged.$input"
+		worst=$(recall measure_trial "$input" "$3" "$4")
+		worst=$(detail_of "$worst" worst)
+		add_row losses "$1" "$2" "$input" "$loss" "${worst%% *}" "${worst#* }"
+		test "$reason" != - || reason="a loss of $loss$(on_input "$input")"
+		test "$verdict" = ok || failure=${failure:-$verdict $input $reason}
+	done
+	printf '%s' "$failure"
+}
+
+# An earlier search's loops may have been edited since.
+check_entries () {
+	local tally="$work/builds/$1.tally"
+
+	need_build "$1" "$2"
+	touch "$tally"
+	! printf '%s\n' "$2" | cut -f 1 | grep -qvxF -e "$(awk -F "$tab" '$2 == "" { print $1 }' "$tally")" ||
+		echo "stale - one of its loops has changed"
+}
+
+check_input_memory () {
+	check_memory "$judged_kind" "$judged_knobs" "$1" >"$state/judged.$1"
+}
+
+# check_memories PLAN STAGE KIND KNOBS INPUTS
+check_memories () {
+	local judged_kind="$3" judged_knobs="$4" input verdict rest
+
+	# shellcheck disable=SC2086 # a list of numbers
+	in_parallel check_input_memory $5
+	for input in $5
+	do
+		read -r verdict rest <"$state/judged.$input"
+		if test "$verdict" != ok
+		then
+			printf '%s\n' "$verdict $input $rest$(on_input "$input")"
+			return
+		fi
+		add_row memory "$1" "$2" "$input" "$rest"
+	done
+}
+
+# blame_member PLAN INPUT: by halves, if one alone is at fault
+blame_member () {
+	local suspects="$1" half knobs result
+
+	while :
+	do
+		half=$(echo "$suspects" | cut -d ' ' -f "-$((($(echo "$suspects" | wc -w) + 1) / 2))")
+		knobs=$(knobs_of "$half")
+		result=$(check_memory apply "$knobs" "$2")
+		case $half/${result%% *} in
+		"$suspects/ok") return ;;
+		*/ok) suspects=${suspects#"$half "} ;;
+		*' '*) suspects=$half ;;
+		*) break ;;
+		esac
+	done
+	add_row faults "$half" "${result%% *}" "${result#* }"
+}
+
+# add_timing PLAN STAGE SCOPE PAIRS_FILE INPUTS
+add_timing () {
+	local figures
+
+	figures=$(speedup_of "$4" wall "$5")
+	# shellcheck disable=SC2086 # three numbers
+	add_row timings "$1" "$2" "$3" $figures "$(grep -c "^pair ${5##* } " "$4")" "$(origin_of "$4")"
+}
+
+# add_timings PLAN STAGE PAIRS_FILE
+add_timings () {
+	local input
+
+	remark_on_load "$3"
+	add_timing "$1" "$2" all "$3" "$all_inputs"
+	add_timing "$1" "$2" training "$3" "$training_inputs"
+	test -z "$validation_inputs" || add_timing "$1" "$2" validation "$3" "$validation_inputs"
+	for input in $all_inputs
+	do
+		add_timing "$1" "$2" "$input" "$3" "$input"
+	done
+}
+
+# shows_gain PAIRS_FILE: by the steadier clock, and the wall clock must not gainsay it
+shows_gain () {
+	local low wall
+
+	unpack "$(speedup_of "$1" "$clock")" _ low _
+	unpack "$(speedup_of "$1" wall)" wall _
+	holds "$low > 1 && $wall > 1"
+}
+
+# check_time PLAN STAGE KIND KNOBS EXPECTED
+check_time () {
+	local effort="$QUICK_EFFORT" by="$clock" pairs verdict reason earlier
+
+	test "$2" = verify || effort=$FINAL_EFFORT by=wall
+	pairs=$(record_of measure_pairs "$all_inputs" "$3" "$4" "$by" "$(effort_for "$effort" "$5")")
+	read -r verdict reason <"$pairs"
+	if test "$verdict" != pair
+	then
+		printf '%s\n' "$verdict - $reason"
+		return
+	fi
+	add_timings "$1" "$2" "$pairs"
+
+	# One unlucky timing does not undo a gain that was verified before.
+	earlier=$state/gained.$(digest "$4")
+	cat "$pairs" >>"$earlier"
+	if ! shows_gain "$pairs" && ! shows_gain "$earlier"
+	then
+		rm "$earlier"
+		echo "no-gain - not measurably faster"
+	elif test -n "$on"
+	then
+		pairs=$(record_of measure_pairs "$all_inputs" "$3" "$4" wall "$QUICK_EFFORT" original)
+		! grep -q '^pair' "$pairs" || add_timing "$1" "$2" total "$pairs" "$all_inputs"
+	fi
+}
+
+# add_result PLAN STAGE EXPECTED FAILURE: the last row of a verification, by which it counts
+add_result () {
+	local verdict input reason loss
+
+	unpack "${4:-ok - -}" verdict input reason
+	loss=$(query losses qos plan="$1" stage="$2" | awk '
+		$1 == "-" || worst == "-" { worst = "-"; next }
+		NR == 1 || $1 + 0 > worst + 0 { worst = $1 }
+		END { print worst }')
+	add_row plans "$1" "$2" "$verdict" "$loss" "$3" "$input" "$reason"
+}
+
+# verify_plan PLAN verify|settle EXPECTED_SPEEDUP
+verify_plan () {
+	local kind=apply inputs="$shortest_input" what='verifying a plan' began knobs failure='' input
+
+	test "$2" = verify || kind=final inputs=$all_inputs what='settling the plan, from scratch,'
+	began=$(now)
+	knobs=$(knobs_of "$1")
+	announce verifying "$what of $(count_of "$(printf '%s\n' "$knobs" | wc -l)" loop)"
+	test "$1" != last || failure=$(check_entries $kind "$knobs")
+	test -n "$failure" || failure=$(check_losses "$1" "$2" $kind "$knobs")
+	test -n "$failure" || failure=$(check_memories "$1" "$2" $kind "$knobs" "$inputs")
+	test -n "$failure" || failure=$(check_time "$1" "$2" $kind "$knobs" "$3")
+	add_result "$1" "$2" "$3" "$failure"
+	runs_since_verifying=0
+	if test -z "$failure"
+	then
+		test "$2" = settle || verifying_seconds=$(($(now) - began + 1))
+		note_verified "$1" "$2" "$3"
+		return
+	fi
+	announce verifying "it failed: $(printf '%s\n' "$failure" | sed 's/ [^ ]*/,/')"
+	unpack "$failure" failure input _
+	case $1/$failure in
+	[0-9]*/memory-error | [0-9]*/unchecked) blame_member "$1" "$input" ;;
+	esac
+}
+
+# note_verified PLAN STAGE EXPECTED: publishes it if it is the best so far
+note_verified () {
+	local speedup
+
+	speedup=$(query timings speedup plan="$1" stage="$2" scope=training)
+	holds "$speedup > ${best_speedup:-1} + 0.005" || return 0
+	best_speedup=$(calculate %.2f "$speedup")
+	best_expected=$3
+	test "$1" != last || best_expected=$speedup
+
+	# A search that only goes over stored trials has nothing new for the results that are there.
+	test -z "$(find "$trials" -name 'pairs-*' -newer "$state/began")" || write_results running
+	announce verified "speedup $best_speedup, loss $(calculate %.4g \
+		"$(query plans qos plan="$1" stage="$2")")"
+}
+
+# Each of the program's own alternatives, on the plain build and against the original command.
+measure_alternatives () {
+	local app_run variant name failure pairs verdict reason
+
+	for name in $(alternative_names)
+	do
+		test -z "$(query plans plan plan="option:$name")" || continue
+		run_as "$name"
+		failure=$(check_losses "option:$name" option plain '')
+		case $failure in
+		'' | over-bound*)
+			pairs=$(record_of measure_pairs "$all_inputs" plain '' wall "$QUICK_EFFORT" original)
+			read -r verdict reason <"$pairs"
+			test "$verdict" = pair || failure="$verdict - $reason"
+			test "$verdict" != pair || add_timings "option:$name" option "$pairs"
+			;;
+		esac
+		add_result "option:$name" option - "$failure"
+		announce alternative "$name: $(query plans verdict plan="option:$name")"
+	done
+}
+
+# training_loss_of ALTERNATIVE: or "-"
+training_loss_of () {
+	local input
+
+	for input in $training_inputs
+	do
+		query losses qos plan="option:$1" input="$input"
+	done | sort -g | sed -n '/^-$/ { p; q }; $p'
+}
+
+# The fastest within the bound, as far as the training inputs tell.
+best_alternative () {
+	local name loss
+
+	for name in $(alternative_names)
+	do
+		loss=$(training_loss_of "$name")
+		test "$loss" = - || holds "$loss > $bound" ||
+			query timings 'speedup low' plan="option:$name" scope=training | sed "s/^/$name$tab/"
+	done | sort -s -k 2,2gr | awk 'NR == 1 && $3 > 1 { print $1 }'
+}
+
+# Puts the alternative that --on names in force, and sets $base_loss to what it loses.
+enter_alternative () {
+	local input result verdict loss reason
+
+	if test "$on" = best && ! has_alternative best
+	then
+		measure_alternatives
+		on=$(best_alternative)
+		test -n "$on" || remark "No alternative is within the bound and faster," \
+			"so the search is on the original command."
+	fi
+	test -n "$on" || return 0
+	run_as "$on"
+	for input in $training_inputs
+	do
+		result=$(judge_plan plain '' "$input")
+		unpack "$result" verdict loss reason
+		test "$reason" != - || reason="a loss of $loss"
+		test "$verdict" = ok || die "the alternative '$on' fails by itself: $verdict, $reason"
+		holds "$loss <= $base_loss" || base_loss=$loss
+	done
+}
