@@ -46,7 +46,7 @@ stand_in () {
 
 # Neither PARSEC's builds nor a socket can be under a path like the test's own.
 make_plain_folder () {
-	PLAIN=$(mktemp -d /tmp/perforate-test.XXXXXX) &&
+	PLAIN=$(mktemp -d "$TMPDIR/XXXXXX") &&
 	chmod 755 "$PLAIN" &&
 	cleanup "rm -rf $PLAIN"
 }

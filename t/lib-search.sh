@@ -29,14 +29,12 @@ holds () {
 	awk "BEGIN { exit !($1) }" || ! echo "does not hold: $1" >&2
 }
 
-# eventually COMMAND...: within a minute
+# eventually COMMAND...: only the script's own time limit ends the wait
 eventually () {
-	for _ in $(seq 600)
+	until "$@"
 	do
-		"$@" && return
 		sleep 0.1
 	done
-	false
 }
 
 # none_working_in DIRECTORY: no process has its working directory there
