@@ -58,7 +58,7 @@ TESTS = $(sort $(foreach name,$(T),$(or $(wildcard t/$(basename $(notdir $(name)
 PROVE_FLAGS = -j2
 
 # Under a reaper of its own, prove ends with make, however that ends.
-test: all
+test test-long: all
 	exec env $(WITH_BUILD) $(BUILD)/test-reaper prove 0 \
 		prove $(PROVE_FLAGS) --exec sh $(TESTS) :: --chain-lint $(TEST_FLAGS)
 
@@ -70,10 +70,6 @@ CAL_SECONDS = 3600
 KILL_SEED = 1
 KILLS = 50
 COMPILERS = gcc-11 aarch64-linux-gnu-gcc
-
-test-long: TEST_FLAGS = --long-tests
-test-long: export PERFORATE_TEST_SECONDS ?= 7200
-test-long: test
 
 fuzz: all
 	cd $(BUILD) && "$(CURDIR)"/t/fuzz/run.sh "$$PWD/perforate.so" $(FUZZ_SEED) $(FUZZ_PROGRAMS)
@@ -106,7 +102,6 @@ make setup      install the packages that are missing
 make            build $(BUILD)/perforate.so and $(BUILD)/perforate-tool
 make demo       search a small program
 make test       run the tests; T='t0 t2010' picks some
-make test-long  the same, with the slowest searches too
 make fuzz       compare 10,000 generated loops with their originals
 make fuzz-cal   fuzz the reader of passports for an hour; it needs clang
 make test-kills      kill a search 50 times, and resume it

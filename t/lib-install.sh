@@ -30,7 +30,7 @@ make_built () {
 searches () {
 	installed=$1 && shift &&
 	rm -rf results &&
-	"$installed" search --out results --no-memcheck "$@" "$FIXTURES/install/mean.conf" 5% >report &&
+	PERFORATE_TEST_CLOCK=$FIXTURES/search/clock.sh "$installed" search --out results --no-memcheck "$@" "$FIXTURES/install/mean.conf" 5% >report &&
 	grep '^mean.c:[0-9:]*@main	modulo	1/2	' results/single.tsv &&
 	grep -F -e -fplugin= report &&
 	! grep -F "$BUILD/perforate.so" report

@@ -59,6 +59,13 @@ test_expect_success 'the numbers in one place of like lines are one quantity' '
 	is "0.25 price (2 of 2) in stdout, 15 for 20" "$(detail worst)"
 '
 
+test_expect_success 'the last of a series of steps is its result, and that of a table is not' '
+	original "$(seq -f "iter %g energy 10" 100)\n" &&
+	is "loss 0.8" "$(judged "$(seq -f "iter %g energy 10" 99)\niter 100 energy 2\n")" &&
+	original "$(seq -f "option %g price 10" 100)\n" &&
+	is "loss 0.008" "$(judged "$(seq -f "option %g price 10" 99)\noption 100 price 2\n")"
+'
+
 test_expect_success 'a seeded list of numbers, down or across, loses what distortion says' '
 	for gap in "\\n" " " ", "
 	do
@@ -120,6 +127,13 @@ test_expect_success 'so is a time that is too coarse to vary, a date, and progre
 		"hurried:at 1%%\nat 50%%\nat 99%%\nTue Nov 25 02:59:20 2025: took 21.0 s, sum 5\n" &&
 	is "loss 0" "$(judged "at 70%%\nThu Dec 31 00:00:00 2026: took 0.0 s, sum 5\n")" &&
 	is "loss 0.2" "$(judged "Thu Dec 31 00:00:00 2026: took 0.0 s, sum 4\n")"
+'
+
+test_expect_success 'so are dates that are written as numbers, and names that are made for the run' '
+	original "1798606424 D=20261230 T=045344.153 run 6b348c69 in out_20261230_0453 sum 5 by v2_final\n" \
+		"1764042764 D=20251125 T=035244.700 run 12345678 in out_20251125_0352 sum 5 by v2_final\n" &&
+	is "loss 0.2" "$(judged "1 D=20270101 T=1.0 run f00ba7aa in out_1_234 sum 4 by v2_final\n")" &&
+	judged "1 D=20270101 T=1.0 run f00ba7aa in out_1_234 sum 4 by v3_final\n" | grep "^bad-output"
 '
 
 test_expect_success 'a result that varies by chance, or that a time limit cuts, stays in' '
@@ -188,6 +202,8 @@ test_expect_success 'stderr may have other progress, but no new message' '
 	is changed "$(detail stderr)" &&
 	echo "warning: no convergence" >>stderr &&
 	is "bad-output stderr has a new message ${SQ}warning: no convergence$SQ" "$(judged "5\n")" &&
+	echo "rate 723.7 kb/s, 20 frames" >stderr && original "5\n" &&
+	echo "rate 361.85 kb/s, 2 frames" >stderr && is "loss 0.5" "$(judged "5\n")" &&
 	rm stderr
 '
 
@@ -197,6 +213,17 @@ test_expect_success 'what a log held before the run is left out' '
 	sed -i "\$s/10/5/" files/log && "$TOOL" gather "" files before >trial &&
 	is "loss 0.5" "$("$TOOL" judge original trial | sed 1q)" &&
 	rm -r files
+'
+
+test_expect_success 'binary numbers are read plain or from records, and not as another type' '
+	perl -e "print pack q(d3), 1.5, -2, 0" >plain &&
+	is "1.5 -2 0" "$("$TOOL" raw-numbers plain | xargs)" &&
+	perl -e "print pack q(l l l l d2 l), 4, 2, 4, 16, 0.25, 8, 16" >records &&
+	is "2 0.25 8" "$("$TOOL" raw-numbers records | xargs)" &&
+	perl -e "print pack q(l4), 1, 2, 3, 4" >ints &&
+	is "1 2 3 4" "$("$TOOL" raw-numbers --type int ints | xargs)" &&
+	test_expect_code 1 "$TOOL" raw-numbers ints 2>err &&
+	grep "ints: the bytes do not look like doubles" err
 '
 
 test_expect_success 'seeded noise is judged without a fault, and equals itself' '

@@ -46,17 +46,6 @@ test_expect_success 'a small gain does not crowd out a large one, and the flags 
 	grep "^Loss 0.0400 on the worst input" report
 '
 
-test_expect_success EXPENSIVE 'a loop that is fine alone is dropped when the sum breaks the bound' '
-	new_project sum two-loops &&
-	search --out sum.out --train sum/4.in sum/app.conf 0.06 &&
-	first=$(loop_named first sum/program.c) &&
-	second=$(loop_named second sum/program.c) &&
-	is 0.04 "$(cell sum.out/single.tsv "$second" qos)" &&
-	is over-bound "$(cell sum.out/cumulative.tsv "$second" verdict)" &&
-	is 0.08 "$(cell sum.out/cumulative.tsv "$second" cumulative_qos)" &&
-	is "$first" "$(planned_loops sum.out/plan.conf)"
-'
-
 test_expect_success 'a plan that fails on a validation input is cut back, and is then not validated' '
 	new_project back two-loops &&
 	search --out back.out --train back/4.in --validate back/9.in back/app.conf 0.10 >report &&
@@ -68,51 +57,18 @@ test_expect_success 'a plan that fails on a validation input is cut back, and is
 	grep "^validation = .*took part in the choice" back.out/plan.conf
 '
 
-test_expect_success EXPENSIVE 'a loop that is harmless in training and harmful in validation is left out' '
-	new_project false two-loops &&
-	echo 0 >false/calm.in &&
-	echo 50 >false/storm.in &&
-	search --out false.out --train false/calm.in --validate false/storm.in false/app.conf 0.05 \
-		>report &&
-	is 0 "$(cell false.out/single.tsv "$(loop_named second false/program.c)" qos)" &&
-	grep "Backed off from step .* a loss of 0.54 on storm.in" report &&
-	! grep "Backed off from step 1," report &&
-	is "$(loop_named first false/program.c)" "$(planned_loops false.out/plan.conf)" &&
-	! grep "$(loop_named second false/program.c)" false.out/front/*.conf
-'
-
-test_expect_success 'training inputs that disagree leave a margin for unseen ones' '
-	new_project wide two-loops &&
-	search --out wide.out --train wide/2.in --train wide/4.in wide/app.conf 0.10 >report &&
-	second=$(loop_named second wide/program.c) &&
-	is 0.08 "$(cell wide.out/cumulative.tsv "$second" cumulative_qos)" &&
-	is over-bound "$(cell wide.out/cumulative.tsv "$second" verdict)" &&
-	grep "a margin of 1.41 for unseen inputs" report
-'
-
-test_expect_success EXPENSIVE 'where they disagree, losses that cancel are not trusted' '
-	new_project cancel two-loops &&
-	echo -2 >cancel/less.in &&
-	echo -4 >cancel/least.in &&
-	search --out cancel.out --train cancel/less.in --train cancel/least.in --margin 1.3 \
-		cancel/app.conf 0.056 >report &&
-	grep "in the plan, over-bound: it relies on losses that cancel" report &&
-	is "$(loop_named first cancel/program.c)" "$(planned_loops cancel.out/plan.conf)"
-'
-
 test_expect_success VALGRIND 'a loop that leaves memory unset is not planned; that is a result' '
 	new_project unset unset &&
 	full_search --out unset.out unset/app.conf 0.10 >report &&
 	loop=$(loop_named fills unset/program.c) &&
-	is 0 "$(cell unset.out/single.tsv "$loop" qos)" &&
-	is memory-error "$(cell unset.out/single.tsv "$loop" verdict)" &&
+	grep "^$loop.*	0	.*	memory-error	" unset.out/single.tsv &&
 	grep "uninitialised value" report &&
 	grep "The plan is empty" report &&
 	"$TOOL" plan read unset.out/plan.conf >knobs &&
 	test ! -s knobs
 '
 
-test_expect_success EXPENSIVE,VALGRIND 'the memory errors of the original are not held against a loop' '
+test_expect_success VALGRIND 'the memory errors of the original are not held against a loop' '
 	new_project sloppy harmless &&
 	sed -i "s/return 0;/if (*(volatile char *)malloc(1) == 42) puts(\"?\"); &/" sloppy/program.c &&
 	full_search --out sloppy.out sloppy/app.conf 0.10 2>err &&

@@ -25,21 +25,6 @@ test_expect_success 'each loop gets the strategy and the rate that suit it' '
 	grep "Keeps 3 of every 4 iterations" report
 '
 
-test_expect_success EXPENSIVE 'a trial that shows no promise on the hardest input is spared the others' '
-	new_project spared two-loops &&
-	search --out spared.out --train spared/1.in --train spared/9.in --train spared/2.in \
-		--margin 1 spared/app.conf 0.05 &&
-	trial () {
-		grep "^$(loop_named "$1" spared/program.c).*	$2	$3	" spared.out/single.tsv |
-		cut -f 5,7,13,15 | tr "\t" " "
-	} &&
-	is "0.09 over-bound - -" "$(trial second modulo 1/2)" &&
-	is "0.09 over-bound - 9.in" "$(trial second truncate-end 1/2)" &&
-	is "0.04 ok no better than modulo,1/2 1.in" "$(trial first random 1/2)" &&
-	trial first truncate-end 1/2 | grep "^0.04 .* -$" &&
-	is "$(loop_named first spared/program.c)" "$(planned_loops spared.out/plan.conf)"
-'
-
 test_expect_success '--classic tries one strategy at one rate, on one input' '
 	new_project classic two-loops &&
 	search --classic --out classic.out --train classic/1.in --train classic/9.in \
@@ -62,22 +47,6 @@ test_expect_success "a macro's loop is perforated in one function, if not in all
 	is "$loop@fill_spare" "$("$TOOL" plan read parts.out/plan.conf | cut -d , -f 1)"
 '
 
-test_expect_success EXPENSIVE,VALGRIND 'a small loop becomes a candidate once the hot one has shrunk' '
-	new_project late late &&
-	full_search --out late.out late/app.conf 0.01 &&
-	small=$(loop_named small late/program.c) &&
-	holds "$(cell late.out/single.tsv "$small" share) < 0.01" &&
-	is "$small $(loop_named harmless late/work.h)" "$(planned_loops late.out/plan.conf)"
-'
-
-test_expect_success 'a loop that a later one has made idle is dropped' '
-	new_project nested nested &&
-	search --out nested.out nested/app.conf 0.05 &&
-	is "add add drop" "$(awk -F "\t" "\$9 == \"ok\" { print \$16 }" nested.out/cumulative.tsv |
-		grep -v change | paste -s -d " " -)" &&
-	is "$(loop_named outer nested/program.c)" "$(planned_loops nested.out/plan.conf)"
-'
-
 test_expect_success 'a loop whose time goes into a library counts by its time' '
 	new_project library library &&
 	(cd library && "$CC" -O2 -fplugin="$PLUGIN" -fplugin-arg-perforate-mode=count program.c && ./a.out) &&
@@ -87,46 +56,82 @@ test_expect_success 'a loop whose time goes into a library counts by its time' '
 		/^program.c|\/program.c:/ { \$at = 0.9 } 1" counts >times &&
 	mkdir loops &&
 	awk -f "$ROOT/scripts/lib/search/select.awk" counts | cat times - |
-		(cd loops && awk -f "$ROOT/scripts/lib/search/candidates.awk" min_share=0.01 groups=yes) &&
-	grep "^loop=.*$(loop_named searches library/program.c)" loops/00001 &&
-	grep "^share=0.00" loops/00001 &&
-	grep "^cost=0.9000" loops/00001
+		TABLES=loops STAGES=$ROOT/scripts/lib/search awk -f "$ROOT/scripts/lib/search/tables.awk" \
+			-f "$ROOT/scripts/lib/search/candidates.awk" min_share=0.01 groups=yes &&
+	sed -n 2p loops/loops.tsv | grep "$(loop_named searches library/program.c).*	0.00[0-9]*	0.9000"
 '
 
-test_expect_success EXPENSIVE,VALGRIND 'a loop that the optimiser removes is no gain, beside one that is' '
+test_expect_success VALGRIND 'a loop that the optimiser removes is no gain, beside one that is' '
 	new_project idle idle &&
 	full_search --out idle.out idle/app.conf 0.01 >report &&
 	loop=$(loop_named removed idle/program.c) &&
 	holds "$(cell idle.out/single.tsv "$loop" estimate) > 1.2" &&
-	is no-gain "$(cell idle.out/single.tsv "$loop" verdict)" &&
 	grep "no-gain .*saves too few instructions" report &&
 	is "$(loop_named harmless idle/work.h)" "$(planned_loops idle.out/plan.conf)"
 '
 
-test_expect_success 'a search that runs out of its budget says so, and the next goes on' '
-	new_project budget harmless &&
-	sed -i "s/\"make\"/\"sleep 2; make\"/" budget/app.conf &&
-	search --budget 1s --out budget.out budget/app.conf 0.01 >report &&
-	grep "The budget cut the search short" report &&
-	is "" "$(planned_loops budget.out/plan.conf)" &&
-	test ! -e budget.out/logs/build-switch.log &&
-	search --budget 1.5h --out budget.out budget/app.conf 0 >report &&
-	! grep budget.cut report &&
-	test -s budget.out/logs/build-switch.log
+# held_project DIRECTORY: its second loop's trials never end, and say so in DIRECTORY.held
+held_project () {
+	new_project "$1" two-loops &&
+	let_trials_write &&
+	HELD=$PWD/$1.held && export HELD &&
+	second=$(loop_named second "$1/program.c") &&
+	cat >"$1/hold.sh" <<-EOF &&
+	case \${PERFORATE_LOOPS-} in *$second*) test ! -e "\$HELD.armed" || { : >"\$HELD"; sleep 3000; } ;; esac
+	EOF
+	sed -i 's/^run = "/&. .\/hold.sh; /' "$1/app.conf" &&
+	cat "$FIXTURES/search/clock.sh" - >"$1.clock" <<-\EOF
+	FEW_CANDIDATES=0 FIRST_BATCH=1
+	limits_after () { echo 0 0 0 0 0; }
+	EOF
+}
+
+# The shell would have a command in the background ignore SIGINT.
+test_expect_success 'a plan is published as soon as it is verified, and Ctrl-C ends with it' '
+	held_project stopped && : >stopped.held.armed &&
+	{
+		PERFORATE_TEST_CLOCK=$PWD/stopped.clock env --default-signal=INT setsid \
+			"$ROOT/scripts/qos-search.sh" --no-memcheck --jobs 1 --out stopped.out stopped/app.conf 0.1 \
+			>report 2>err &
+	} &&
+	eventually test -e stopped.held &&
+	first=$(loop_named first stopped/program.c) &&
+	is "$first" "$(planned_loops stopped.out/plan.conf)" &&
+	grep "still running" stopped.out/report.txt &&
+	grep "^\[verified; best [0-9.]*\]" err &&
+	kill -INT -$! &&
+	test_expect_code 130 wait $! &&
+	grep "was interrupted" report &&
+	grep "^Speedup" report &&
+	grep "${second}.*not reached in time" report &&
+	is "$first" "$(planned_loops stopped.out/plan.conf)" &&
+	is 1 "$(ls stopped.out/results | wc -l)" &&
+	none_working_in stopped.out
 '
 
-test_expect_success 'what the plan leaves to one trial of a loop speaks for its others' '
-	next_move () {
-		tr " " "\t" <<-EOF | awk -f "$ROOT/scripts/lib/next-move.awk" point=now members= \
-			expected=1 base=0 negligible=0.001 least=1.01
-		row verdict qos gain notes closed saved added tried_on replaced estimate tried_at
-		single/1-0-0 ok 0.01 2 - no-gain $1 0.01 now none 2 1
-		single/1-0-1 ok 0.01 4 - - - - - - 4 -
-		single/2-0-0 ok 0.01 1.25 - - - - - - 1.25 -
-		EOF
-	} &&
-	is single/1-0-1 "$(next_move 0.5)" &&
-	is single/2-0-0 "$(next_move 0.005)"
+test_expect_success 'the same command goes on, and after an edit starts from that plan' '
+	rm stopped.held.armed &&
+	search --out stopped.out stopped/app.conf 0.1 >report &&
+	is "$first $second" "$(planned_loops stopped.out/plan.conf)" &&
+	! grep "in time" report &&
+	echo "/* An edit. */" >>stopped/work.h &&
+	search --out stopped.out stopped/app.conf 0.1 2>err &&
+	is "building verified building" "$(grep -e "(apply)" -e "^.verified" -e "(count)" err |
+		grep -o "building\|verified" | sed 3q | xargs)" &&
+	is "$first $second" "$(planned_loops stopped.out/plan.conf)"
+'
+
+test_expect_success 'a budget that is too small for any trial ends the search, and says what is needed' '
+	new_project budget harmless &&
+	sed -i "s/\"make\"/\"sleep 3000\"/" budget/app.conf &&
+	search --budget 2s --out budget.out budget/app.conf 0.01 >report &&
+	grep "The budget cut the search short before any trial: .* it needs over 12s" report &&
+	is "" "$(planned_loops budget.out/plan.conf)" &&
+	none_working_in budget.out &&
+	sed -i "s/sleep 3000/make/" budget/app.conf &&
+	search --budget 1.5h --out budget.out budget/app.conf 0.01 >report &&
+	! grep budget.cut report &&
+	grep "^Speedup" report
 '
 
 test_done

@@ -88,7 +88,9 @@ test_expect_success 'a file that changes and cannot be read stops the search, an
 	test_expect_code 1 searched binary ./program &&
 	grep "trials change my state" err &&
 	eval "searched binary ./program $(grep -e "^  --extract" err)" &&
-	is_planned binary
+	is_planned binary &&
+	test_expect_code 1 searched binary ./program --extract "cat my*" &&
+	grep "reads text, and this is binary" err
 '
 
 test_expect_success 'lines that most trials fail on are named, and the suggestion works' '
@@ -100,7 +102,7 @@ test_expect_success 'lines that most trials fail on are named, and the suggestio
 '
 
 test_expect_success 'results on stderr alone do not go unnoticed' '
-	program stderr "puts(\"version 2\"); fprintf(stderr, \"total %f\\n\", sum);" &&
+	program stderr "puts(\"version 2\"); fprintf(stderr, \"total %.0f\\n\", sum);" &&
 	test_expect_code 1 searched stderr ./program &&
 	grep "add 2>&1" err
 '

@@ -45,7 +45,7 @@ test_expect_success FILLS 'where Valgrind runs out of time, a sound loop passes,
 	new_project slow harmless &&
 	fake_valgrind "case \$* in *cachegrind*) exit 1 ;; esac; while :; do :; done" &&
 	cat "$PERFORATE_TEST_CLOCK" - >short-clock.sh <<-\EOF &&
-	BRIEF_MEMCHECK="1 1 1" FULL_MEMCHECK="1 1 1"
+	MEMCHECK_EFFORT="1 1 1"
 	EOF
 	(PATH=$PWD/bin:$PATH PERFORATE_TEST_CLOCK=$PWD/short-clock.sh && checked slow "") &&
 	is "filled memory, since Valgrind did not reach the end in time" \
@@ -92,11 +92,11 @@ test_expect_success 'the next search takes busy times again, and keeps quiet one
 		grep "^Speedup 2.00 " report >&2 &&
 		ls busy.out/trials/*/pairs-*.origin | wc -l
 	} &&
-	is 3 "$(pairs_after 1)" &&
+	is 2 "$(pairs_after 1)" &&
 	grep "The machine was busy" report &&
-	is 6 "$(pairs_after 0)" &&
+	is 4 "$(pairs_after 0)" &&
 	! grep "The machine was busy" report &&
-	is 6 "$(pairs_after 1)"
+	is 4 "$(pairs_after 1)"
 '
 
 test_done

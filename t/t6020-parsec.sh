@@ -80,7 +80,7 @@ test_expect_success FFMPEG 'benchmarks are searched, and the suite is left as it
 	grep "Misailovic" summary
 '
 
-test_expect_success EXPENSIVE,FFMPEG 'so are the other eight' '
+test_expect_success FFMPEG 'so are the other eight' '
 	all_planned "$PLAIN/rest" blackscholes canneal dedup fluidanimate freqmine streamcluster \
 		swaptions vips &&
 	is "1.960 1.079 - - - 1.137 2.117 -" "$(published "$PLAIN/rest")" &&

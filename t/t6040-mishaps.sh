@@ -68,7 +68,7 @@ test_expect_success 'a run whose whole job is suspended is not timed' '
 	grep "the original takes [0-3]\." log
 '
 
-test_expect_success EXPENSIVE 'another processor gets time limits of its own' '
+test_expect_success 'another processor gets time limits of its own' '
 	new_project moved harmless &&
 	search --classic --out moved.out moved/app.conf 0 &&
 	before=$(find moved.out/trials -name "baseline-*.origin" | wc -l) &&
@@ -129,7 +129,7 @@ test_expect_success 'a changed input costs only its own trials, which may run on
 	is "" "$(ls node)"
 '
 
-test_expect_success EXPENSIVE 'a search that is killed at random ends like one that is not' '
+test_expect_success 'a search that is killed at random ends like one that is not' '
 	"$ROOT/t/kills.sh" 1 4
 '
 

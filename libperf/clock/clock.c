@@ -15,9 +15,6 @@
 
 #define BILLION 1000000000
 
-/* It changes every field of a date.  A deadline in the past makes no program wait for long. */
-#define SECONDS_BACK (((400 * 24 + 1) * 60 + 1) * 60 + 1)
-
 static int64_t factor = 1, start, start_date;
 
 static int64_t real_time(clockid_t clock)
@@ -60,7 +57,7 @@ static int64_t shown_time(clockid_t clock)
 		return real * factor;
 	if (clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI)
 		return real + (real_time(CLOCK_REALTIME) - start_date) * (factor - 1) -
-		       (int64_t)SECONDS_BACK * BILLION;
+		       (int64_t)PF_SECONDS_BACK * BILLION;
 	return real + (real_time(CLOCK_MONOTONIC) - start) * (factor - 1);
 }
 

@@ -8,6 +8,9 @@
 #ifndef PERFORATE_CLOCK_CLOCK_H
 #define PERFORATE_CLOCK_CLOCK_H
 
+/* It changes every field of a date.  A deadline in the past makes no program wait for long. */
+#define PF_SECONDS_BACK (((400 * 24 + 1) * 60 + 1) * 60 + 1)
+
 #define PF_HURRY 200
 #define PF_HURRY_VARIABLE "PERFORATE_HURRY"
 

@@ -109,6 +109,9 @@ static bool describe_text(struct summary *summary, const struct pf_bundle *origi
 	const size_t judged = names[JUDGED].count + names[NOISY].count + names[LIMITED].count;
 
 	summary->judged += judged;
+	for (size_t i = 0; summary->stream && i < model.layout.identifiers.count; i++)
+		fprintf(summary->stream, "left out\t%s, as a name that varies: what follows '%s'\n",
+			file, model.layout.identifiers.leads[i]);
 	if (summary->stream && model.text.line_count)
 		fprintf(summary->stream, "text\t%s\n", file);
 	if (summary->stream && !judged && !names[CLOCKED].count && model.text.line_count)
@@ -116,6 +119,34 @@ static bool describe_text(struct summary *summary, const struct pf_bundle *origi
 	for (enum treatment each = JUDGED; summary->stream && each < TREATMENTS; each++)
 		if (names[each].count)
 			print_names(summary->stream, each, file, &names[each]);
+	pf_text_model_free(&model);
+	return done;
+}
+
+static bool describe_stderr(struct summary *summary, FILE *stream, const struct pf_bundle *original,
+			    size_t index, const struct pf_criteria *criteria,
+			    struct pf_error *error)
+{
+	struct names names = {0};
+	struct pf_text_model model;
+	struct pf_phrase *name;
+	const bool done = pf_model_of_file(&model, original, index, criteria, error);
+
+	for (size_t i = 0; done && i < model.form_count; i++) {
+		const struct pf_form *const form = model.layout.forms[i];
+		const bool comes_once =
+			!form->is_progress &&
+			pf_judged_numbers(form, pf_lines_of(&model.text, form)).count ==
+				form->width;
+
+		for (size_t place = 0; comes_once && place < form->width; place++)
+			if (pf_is_bounded(PF_STDERR, form, place) && (name = next_name(&names)))
+				*name = pf_place_phrase(&model.layout, form, place);
+	}
+	summary->judged += names.count;
+	if (names.count)
+		print_names(stream, JUDGED, PF_STDERR, &names);
+	fputs("left out\tstderr: whole numbers, and lines that repeat\n", stream);
 	pf_text_model_free(&model);
 	return done;
 }
@@ -156,11 +187,9 @@ static bool describe_file(struct summary *summary, FILE *stream, const struct pf
 {
 	const struct pf_file *const file = &original->runs->files[index];
 
-	if (!strcmp(file->name, PF_STDERR)) {
-		if (file->bytes.length)
-			fputs("left out\tstderr, unless a new message comes there\n", stream);
-		return true;
-	}
+	if (!strcmp(file->name, PF_STDERR))
+		return !file->bytes.length || pf_content_of(&file->bytes) != PF_TEXT ||
+		       describe_stderr(summary, stream, original, index, criteria, error);
 	switch (pf_content_of(&file->bytes)) {
 	case PF_TEXT:
 		return describe_text(summary, original, index, criteria, error);

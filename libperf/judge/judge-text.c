@@ -93,7 +93,7 @@ static struct pair pair_of(const struct comparison *comparison, const struct pf_
 }
 
 struct quantity {
-	long double sum, worst;
+	long double sum, worst, last;
 	size_t count;
 };
 
@@ -122,6 +122,8 @@ static bool add_place(struct comparison *comparison, const struct pair *pair, si
 						   : pf_relative_change(o, p);
 
 		quantity->sum += change;
+		if (form->is_series && i + form->width >= pair->original.count)
+			quantity->last = change;
 		quantity->worst = fmaxl(quantity->worst, change);
 		if (pf_note_worst(worst, change, o, p)) {
 			comparison->worst_form = form;
@@ -132,6 +134,14 @@ static bool add_place(struct comparison *comparison, const struct pair *pair, si
 	return true;
 }
 
+/* On stderr, whole numbers are taken for counts of the work, and what varies for chatter. */
+bool pf_is_bounded(const char *file, const struct pf_form *form, size_t place)
+{
+	const unsigned on_stderr = strcmp(file, PF_STDERR) ? 0 : PF_WHOLE | PF_VARIES | PF_STAMP;
+
+	return !(form->places[place] & (PF_LEFT_OUT | PF_UNBOUNDED | on_stderr));
+}
+
 static bool measure_form(struct comparison *comparison, const struct pair *pair)
 {
 	const struct pf_form *const form = pair->form;
@@ -140,14 +150,14 @@ static bool measure_form(struct comparison *comparison, const struct pair *pair)
 		struct quantity quantity = {0};
 
 		do {
-			if (!(form->places[place] & (PF_LEFT_OUT | PF_UNBOUNDED)) &&
+			if (pf_is_bounded(comparison->file, form, place) &&
 			    !add_place(comparison, pair, place, &quantity))
 				return false;
 		} while (++place < form->width && form->places[place] & PF_POOLED);
 
 		const long double loss =
 			comparison->criteria->measure == PF_MEAN_CHANGE && quantity.count
-				? quantity.sum / quantity.count
+				? fmaxl(quantity.sum / quantity.count, quantity.last)
 				: quantity.worst;
 
 		if (loss > comparison->judgement->loss) {
@@ -230,8 +240,8 @@ static void check_limits(const struct comparison *comparison, const struct pair 
 	}
 }
 
-/* Stderr is no result.  But a message that the original never gives is a sign of trouble. */
-static void watch_stderr(const struct comparison *comparison)
+/* A message that the original never gives is a sign of trouble. */
+static void watch_stderr(struct comparison *comparison)
 {
 	const struct pf_text_model *const model = comparison->model;
 	const struct pf_form *const added = first_new_form(comparison);
@@ -244,6 +254,8 @@ static void watch_stderr(const struct comparison *comparison)
 		repeats &= pair.form->coverage != PF_NO_LINE || pair.form->is_progress;
 		if (pair.original.count != width || pair.perforated.count != width)
 			continue;
+		if (!pair.form->is_progress && !measure_form(comparison, &pair))
+			return;
 		for (size_t place = 0; place < width; place++)
 			comparison->judgement->changed_stderr |=
 				!(pair.form->places[place] & (PF_LEFT_OUT | PF_VARIES)) &&
@@ -260,23 +272,23 @@ void pf_judge_text(struct pf_judgement *judgement, const char *file,
 		   const struct pf_criteria *criteria)
 {
 	struct comparison comparison = {judgement, file, model, trial, .criteria = criteria};
-	const bool measures = criteria->measure != PF_LIMITS_ONLY;
+	const bool is_stderr = !strcmp(file, PF_STDERR),
+		   measures = criteria->measure != PF_LIMITS_ONLY;
 
-	if (!strcmp(file, PF_STDERR)) {
-		if (measures)
-			watch_stderr(&comparison);
-		return;
-	}
-	if (measures && !check_words(&comparison))
+	if (measures && is_stderr)
+		watch_stderr(&comparison);
+	if (judgement->is_bad || (measures && !is_stderr && !check_words(&comparison)))
 		return;
 	for (size_t i = 0; i < model->form_count; i++) {
 		const struct pair pair = pair_of(&comparison, model->layout.forms[i]);
 
 		if (!pair.original.count)
 			continue;
-		if (measures && pair.perforated.count && !measure_form(&comparison, &pair))
+		if (measures && !is_stderr && pair.perforated.count &&
+		    !measure_form(&comparison, &pair))
 			return;
-		if (criteria->limit_count)
+		if (criteria->limit_count &&
+		    (!is_stderr || pair.original.count == pair.form->width))
 			check_limits(&comparison, &pair);
 	}
 	if (comparison.lossiest)

@@ -64,6 +64,9 @@ void pf_judge_text(struct pf_judgement *judgement, const char *file,
 		   const struct pf_text_model *model, const struct pf_text *trial,
 		   const struct pf_criteria *criteria);
 
+/* Whether the loss covers that place, in a line that is judged. */
+bool pf_is_bounded(const char *file, const struct pf_form *form, size_t place);
+
 bool pf_limit_names(const struct pf_limit *limit, const struct pf_label *label);
 
 /* Says what is judged and what is left out, or fails with the reason why nothing can be. */

@@ -69,6 +69,15 @@ struct pf_labeller pf_labeller_of(const struct pf_layout *layout, const struct p
 	return labeller;
 }
 
+/* In "5 kb/s, 30 fps", what precedes the comma belongs to the number before. */
+static const char *last_clause(const char *start, const char *end)
+{
+	for (const char *c = start; c + 1 < end; c++)
+		if (strchr(",;|", *c) && (c[1] == ' ' || c[1] == '"'))
+			start = c + 1;
+	return start;
+}
+
 struct pf_label pf_next_label(struct pf_labeller *labeller)
 {
 	struct pf_label *const label = &labeller->label;
@@ -83,10 +92,10 @@ struct pf_label pf_next_label(struct pf_labeller *labeller)
 	labeller->copies = number.copies;
 
 	/* In "position 1.5 2.5", both numbers are the position. */
-	const struct pf_span words = name_within(gap, number.start);
+	const struct pf_span words = name_within(last_clause(gap, number.start), number.start);
 	const char *const unit = number.end + strspn(number.end, " ");
 
-	if (words.length)
+	if (name_within(gap, number.start).length)
 		label->before = words;
 	label->after = (struct pf_span){
 		unit, isdigit((unsigned char)*unit) ? 0 : (int)strcspn(unit, " \t,;")};
@@ -158,7 +167,11 @@ struct pf_phrase pf_place_phrase(const struct pf_layout *layout, const struct pf
 	}
 
 	const bool is_row = label.column.length && (!form->has_words || labeller.separator != ' ');
-	const struct pf_span name = is_row ? label.column : label.before;
+	const struct pf_span unit =
+		name_within(label.after.start, label.after.start + label.after.length);
+	const struct pf_span name = is_row		  ? label.column
+				    : label.before.length ? label.before
+							  : unit;
 
 	if (name.length && (is_row || !shares_words))
 		append(&phrase, name.start, name.start + name.length);

@@ -265,6 +265,7 @@ static bool read_line(struct reader *reader, char *line)
 		line = strrchr(line, '\r') + 1;
 	if (!*line)
 		return true;
+	pf_identifiers_hide(&reader->layout->identifiers, line);
 	if (!make_key(reader, line))
 		return false;
 

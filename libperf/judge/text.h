@@ -14,6 +14,7 @@
 #include <stdint.h>
 
 #include "base/bytes.h"
+#include "judge/identifiers.h"
 #include "qos/numbers.h"
 
 /* What a place of a form is; all but the first three come from studying the original. */
@@ -42,6 +43,7 @@ struct pf_form {
 		PF_LAST_IF_ANY, /* down to none */
 		PF_NO_LINE,	/* the first run had none, but another did */
 	} coverage;
+	bool is_series;	  /* its lines are steps in time, whose last is the result */
 	bool is_progress; /* a timer prints it */
 };
 
@@ -51,6 +53,7 @@ struct pf_layout {
 	struct pf_form **forms;
 	size_t count;
 	bool commas_separate;
+	struct pf_identifiers identifiers;
 };
 
 /* One version. */

@@ -21,9 +21,10 @@
 /* In a line that comes once, so many like numbers in a row are a list. */
 #define SHORTEST_LIST 8
 
-/* Seconds since 1970 that a clock may show. */
-#define EARLIEST_EPOCH 1e9
-#define LATEST_EPOCH 5e9
+#define DAY 86400
+
+/* The most time that passes between two of the runs, as far as a date is recognised by it. */
+#define SECONDS_BETWEEN_RUNS 1800
 
 struct study {
 	struct pf_text_model *model;
@@ -31,6 +32,7 @@ struct study {
 	const struct pf_text *plain[PF_MOST_RUNS];
 	size_t count;
 	const struct pf_text *hurried;
+	bool has_date;
 };
 
 struct pf_numbers pf_judged_numbers(const struct pf_form *form, const struct pf_lines *lines)
@@ -150,6 +152,66 @@ static bool names_process(const struct pf_label *label)
 	return has_any(label, words);
 }
 
+static bool is_calendar_date(double yyyymmdd)
+{
+	const double month = fmod(floor(yyyymmdd / 100), 100), day = fmod(yyyymmdd, 100);
+
+	return yyyymmdd > 19700000 && yyyymmdd < 22000000 && day == floor(day) && month >= 1 &&
+	       month <= 12 && day >= 1 && day <= 31;
+}
+
+static double seconds_of_day(double hhmmss)
+{
+	return 3600 * floor(hhmmss / 10000) + 60 * fmod(floor(hhmmss / 100), 100) +
+	       fmod(hhmmss, 100);
+}
+
+/* Whether OTHER is the time NOW, as a run saw it whose date was set back. */
+static bool is_set_back(double now, double other, bool is_beside_date)
+{
+	for (double unit = 1; unit <= 1e9; unit *= 1000)
+		if (now / unit > 1e9 &&
+		    fabs((now - other) / unit - PF_SECONDS_BACK) < SECONDS_BETWEEN_RUNS)
+			return true;
+	if (is_calendar_date(now) && is_calendar_date(other))
+		return now - other > 9000;
+	return is_beside_date && now < 240000 && other < 240000 &&
+	       fabs(fmod(seconds_of_day(now) - seconds_of_day(other) + DAY, DAY) -
+		    PF_SECONDS_BACK % DAY) < SECONDS_BETWEEN_RUNS;
+}
+
+/* Seconds since 1970, 20261230, or after such a one 045344.153. */
+static bool is_date(struct study *study, const struct pf_form *form, size_t place)
+{
+	for (size_t i = 1; i < study->count; i++)
+		if (is_set_back(size_in(*study->plain, form, place),
+				size_in(study->plain[i], form, place), study->has_date))
+			return study->has_date = true;
+	return false;
+}
+
+static bool names_step(const struct pf_label *label)
+{
+	static const char *const words[] = {"iter", "iteration", "it",	       "step",	"epoch",
+					    "gen",  "sweep",	 "generation", "round", "cycle",
+					    "pass", "t",	 "time",       NULL};
+
+	for (const char *const *word = words; *word; word++)
+		if (pf_span_has(label->before, *word) || pf_span_has(label->column, *word))
+			return true;
+	return false;
+}
+
+static bool rises(const struct study *study, const struct pf_form *form, size_t place)
+{
+	const struct pf_numbers numbers = pf_judged_numbers(form, pf_lines_of(*study->plain, form));
+
+	for (size_t i = place + form->width; i < numbers.count; i += form->width)
+		if (!(numbers.values[i] > numbers.values[i - form->width]))
+			return false;
+	return numbers.count > 2 * form->width;
+}
+
 /* One that is constant may have been rounded, but may also be a result that a time limit cut. */
 static bool follows_clock(const struct study *study, const struct pf_form *form, size_t place,
 			  const struct pf_label *label)
@@ -166,7 +228,7 @@ static bool follows_clock(const struct study *study, const struct pf_form *form,
 }
 
 /* False if the hurry changed a number that is neither a time nor left to chance. */
-static bool study_places(const struct study *study, struct pf_form *form)
+static bool study_places(struct study *study, struct pf_form *form)
 {
 	struct pf_labeller labeller = pf_labeller_of(&study->model->layout, form);
 	bool is_calm = true;
@@ -182,16 +244,13 @@ static bool study_places(const struct study *study, struct pf_form *form)
 		const bool varies = *flags & PF_VARIES;
 		const bool hurries = study->hurried && differs(study, study->hurried, form, place);
 
+		form->is_series |= names_step(&label) && rises(study, form, place);
 		if (!varies && !hurries)
 			continue;
 
-		const double size = usual_size(study, form, place);
-
 		if (*flags & PF_STAMP || form->is_progress ||
 		    (hurries && follows_clock(study, form, place, &label)) ||
-		    (varies &&
-		     (names_process(&label) ||
-		      (size > EARLIEST_EPOCH && size < LATEST_EPOCH && names_time(&label)))))
+		    (varies && (names_process(&label) || is_date(study, form, place))))
 			*flags |= PF_LEFT_OUT;
 		else if (!varies)
 			is_calm = false;
@@ -254,7 +313,7 @@ const struct pf_form *pf_first_out_of_order(const struct pf_text_model *model,
 	return expected ? expected : found;
 }
 
-static void draw_conclusions(const struct study *study)
+static void draw_conclusions(struct study *study)
 {
 	struct pf_text_model *const model = study->model;
 	struct pf_form **const forms = model->layout.forms;
@@ -295,6 +354,11 @@ bool pf_text_model_make(struct pf_text_model *model, const struct pf_file *const
 	struct study study = {.model = model, .plain = {&model->text}, .count = count};
 
 	*model = (struct pf_text_model){.layout = pf_layout_for(first->name, &first->bytes)};
+
+	for (size_t i = 1; i < count; i++)
+		if (!pf_is_same_bytes(&first->bytes, &versions[i]->bytes))
+			pf_identifiers_learn(&model->layout.identifiers, first->bytes.data,
+					     versions[i]->bytes.data);
 
 	bool done = pf_text_read(&model->text, &model->layout, &first->bytes, error);
 

@@ -36,6 +36,7 @@ int cmd_points(int argc, char **argv);
 int cmd_predict(int argc, char **argv);
 int cmd_profile(int argc, char **argv);
 int cmd_psnr(int argc, char **argv);
+int cmd_raw_numbers(int argc, char **argv);
 int cmd_remove(int argc, char **argv);
 int cmd_run(int argc, char **argv);
 int cmd_signal_loss(int argc, char **argv);

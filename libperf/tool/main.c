@@ -36,6 +36,7 @@ static const struct command {
 	{"predict", cmd_predict, "print the noise of a perforated loop"},
 	{"profile", cmd_profile, "merge and print the profiles in a directory"},
 	{"psnr", cmd_psnr, "print the PSNR of two images or sounds"},
+	{"raw-numbers", cmd_raw_numbers, "print binary numbers"},
 	{"remove", cmd_remove, "remove private copies, whatever their modes"},
 	{"run", cmd_run, "run a command under limits and print how it ended"},
 	{"signal-loss", cmd_signal_loss, "print the relative RMS error of two images or sounds"},

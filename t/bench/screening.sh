@@ -15,21 +15,22 @@ root=$(cd "$(dirname "$0")/../.." && pwd)
 TARGET=10
 TURNS=3
 
-# rebuild_and_try LOOP
+# rebuild_and_try SINGLE
 rebuild_and_try () {
-	try_in_parallel final "$(knobs_of "single/$1-0-0")" "$training_inputs" "$bound"
+	local all_inputs="$training_inputs"
+
+	check_losses "$1" verify final "$(knobs_of "$1")"
 }
 
 open_bench "${1:-x264}"
-list_candidates
+list_first_trials
 for turn in $(seq $TURNS)
 do
 	clock screen screen_turn "$turn" $TURNS
-	clock rebuild rebuild_and_try "$(print_table single 'row verdict' |
-		awk '$2 == "ok" { print substr($1, 8, 5) }' | sed -n "${turn}p")"
+	clock rebuild rebuild_and_try "$(query trials plan verdict=ok input=1 | sed -n "${turn}p")"
 done
 
-awk -v trials="$(print_table single verdict | sed 1d | grep -cvx refused)" -v turns=$TURNS \
+awk -v trials="$(echo "$candidates" | wc -l)" -v turns=$TURNS \
 	-v target=$TARGET '
 	{ seconds[$1] += $2 }
 	END {

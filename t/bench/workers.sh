@@ -23,8 +23,8 @@ screen_with () {
 }
 
 open_bench "${1:-x264}"
-list_candidates
-prepare_screening
+list_first_trials
+prepare_one switch
 screen_with 1 1
 screen_with 2 1
 screen_with 2 2

@@ -15,14 +15,14 @@ describe_shared_options () {
   --only NAME        search only this file, folder, function or loop; repeatable
   --exclude NAME     leave this one out; repeatable
   --on NAME          perforate on top of this alternative of APP, or the "best"
-  --budget TIME      end within about 90s, 20m or 2h, with the best plan so far
+  --budget TIME      end after 90s, 20m or 2h, with the best plan so far
   --classic          the published method: one input, one strategy, one rate
   --margin FACTOR    hold training inputs to BOUND/FACTOR (from their spread)
   --jobs N           untimed trials at a time (the processors, at most 8)
   --writable DIR     let builds and trials really change DIR; repeatable
   --unconfined       let them change any file, where the system cannot stop them
   --no-memcheck      do not check the use of memory, nor count instructions
-  --no-predict       do not record terms to predict noise; run every trial
+  --no-predict       do not record terms to bound the noise of planned loops
   --scratch DIR      run trials there, such as on a node's own disk
   --slurm            submit the work to Slurm, and return
   --partition NAME   Slurm's partition; this and the next four imply --slurm

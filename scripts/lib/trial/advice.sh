@@ -9,11 +9,24 @@ judging_rows () {
 	sed -n "s/^$1$tab//p" "$state/judging"
 }
 
-# extractor_for_bytes FILE: an example, by its name
-extractor_for_bytes () {
+# The texts that are judged, as words for a command.
+text_files () {
 	local file
 
+	test -f "$state/judging" || return 0
+	judging_rows text | while IFS= read -r file
+	do
+		file_in_command "$file"
+	done | paste -s -d ' ' -
+}
+
+# extractor_for_bytes FILE: an example, by its name
+extractor_for_bytes () {
+	local file texts
+
 	file=$(file_in_command "$1")
+	texts=$(text_files)
+	texts=${texts:+cat $texts; }
 	case $1 in
 	*.gz | *.xz | *.bz2 | *.zst)
 		set -- "$(echo "${1##*.}" | sed 's/gz/gzip/; s/bz2/bzip2/; s/zst/zstd/') -dc $file" \
@@ -22,11 +35,12 @@ extractor_for_bytes () {
 	*.h5 | *.hdf5) set -- "h5dump $file" 'to judge its data' ;;
 	*.nc) set -- "ncdump $file" 'to judge its data' ;;
 	*.tif | *.tiff | *.webp | *.exr | *.y4m | *.mp4 | *.mkv | *.avi)
+		texts=''
 		set -- "ffmpeg -v error -i $file -f image2pipe -c:v ppm -" 'to judge its pictures'
 		;;
-	*) set -- "od -An -v -t f8 -w8 $file" 'if it holds doubles; -t f4 -w4 reads floats, and -t d4 -w4 ints' ;;
+	*) set -- "raw-numbers $file" 'if it holds doubles; add --type float or --type int for those' ;;
 	esac
-	printf '%s\n' "--extract $(shell_quote "$1") --metric quantities" "$2"
+	printf '%s\n' "--extract $(shell_quote "$texts$1") --metric quantities" "$2"
 }
 
 # ask_for_extractor FILE REASON
@@ -46,10 +60,7 @@ extractor_without () {
 	then
 		set -- "cat $(file_in_command "$file")"
 	else
-		files=$(judging_rows text | while IFS= read -r file
-		do
-			file_in_command "$file"
-		done | paste -s -d ' ' -)
+		files=$(text_files)
 		test "$files" != - || files=''
 		set -- "grep -Evh \"$1\"${files:+ $files}"
 	fi

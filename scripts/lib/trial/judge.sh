@@ -185,6 +185,12 @@ measure_reference () {
 	numbers=$(output_of plain)
 	read_original "$1"
 	fault=$(compare_outputs plain "$numbers" "$numbers" 2>&1 | sed '/^loss /d; s/^bad-output //')
+	case $app_metric/$(head -c 1048576 "$numbers" | tr -cd '\000-\006\016-\032' | wc -c) in
+	distortion/[1-9]* | vector/[1-9]*)
+		fault="the metric $app_metric reads text, and this is binary; for a picture or a sound,"
+		fault="$fault give --metric quantities"
+		;;
+	esac
 	if test -n "$fault" && test -z "$app_extract" && test -e "${numbers%/*}/results/output"
 	then
 		fault="$fault (this metric reads only stdout; a file at \$OUTPUT needs an extract command)"

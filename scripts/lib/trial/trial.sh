@@ -28,7 +28,8 @@ unperforated_run () {
 	judgement=$(plain_judgement "$judgement")
 	test "${judgement%% *}" = loss || die_with_log "$(keep_log "$2")" \
 		"with no loop perforated, the $2 build does not repeat the original's output$(
-			on_input "$1"): ${judgement#* }; give an --extract that prints only what repeats"
+			on_input "$1"): ${judgement#* }; give an extractor for what repeats, such as $(
+			)--extract 'text-numbers --after LABEL', or --extract 'cat FILE' --metric quantities"
 	echo "${judgement#* } $(statements_executed "$2") ${result#exit 0 }"
 }
 

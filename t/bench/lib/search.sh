@@ -8,6 +8,7 @@
 
 # open_bench APP: a search in a temporary directory, as far as its keys
 open_bench () {
+	started=$(now)
 	describe_search "$1" 0.1
 	enter_application
 	open_temporary_workspace
@@ -18,17 +19,12 @@ open_bench () {
 }
 
 # Sets $candidates, whose first trials are then all that is left to do.
-list_candidates () {
-	local input
-
-	mkdir "$state/loop" "$state/single"
-	list_loops yes
-	for input in $training_inputs
-	do
-		recall measure_baseline "$input" plain >/dev/null
-	done
-	candidates=$(new_candidates "$MIN_SHARE")
-	min_saving=0
+list_first_trials () {
+	begin_tables
+	study_program
+	need_build count
+	list_candidates
+	candidates=$(query loops 'id cost part' refusal=- | awk '$2 >= ($3 == "yes" ? 0.02 : 0.01) { print $1 }')
 }
 
 # clock NAME COMMAND...: adds "NAME SECONDS" to $state/times
@@ -43,9 +39,16 @@ clock () {
 
 # screen_turn TURN TURNS: that portion of the candidates
 screen_turn () {
-	# shellcheck disable=SC2046 # a list of numbers
-	set -- $(echo "$candidates" | sed -n "$1~$2p")
-	prepare_screening
-	begin_stage screening $#
-	in_parallel try_default "$@"
+	local loop input
+
+	prepare_one switch
+	create_table requests
+	for loop in $(echo "$candidates" | sed -n "$1~$2p")
+	do
+		for input in $training_inputs
+		do
+			add_row requests trial "$loop:modulo,1/2" "$input" -
+		done
+	done
+	serve_requests
 }

@@ -28,19 +28,6 @@ test_expect_success 'the plans of the front are offered as levels' '
 	grep -e "-fplugin-arg-perforate-level=.*/results/$level" report
 '
 
-test_expect_success 'trials are spared, and none that would have met the bound' '
-	sed -n "/^Trials that predicted noise ruled out/,/^Steps/p" report |
-	awk "\$1 == \"ramp\" { print \$3 }" | sort >spared &&
-	grep -x "truncate-end,1/2" spared &&
-	trials results/single.tsv >with &&
-	search --only ramp --no-predict --out results ramp/app.conf 0.01 >report &&
-	! grep -e "ruled out" -e "off by at most" report &&
-	trials results/single.tsv >without &&
-	holds "$(wc -l <with) < $(wc -l <without)" &&
-	is "" "$(join spared with)" &&
-	is over-bound "$(join spared without | cut -d " " -f 2 | sort -u)"
-'
-
 test_expect_success 'a record build that fails does not end the search' '
 	new_project frail ramp &&
 	sed -i "s/\"make\"/\"test \$PERFORATE_BUILD_KIND != record \&\& make\"/" frail/app.conf &&

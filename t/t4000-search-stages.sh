@@ -1,0 +1,316 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck disable=SC2016,SC2034 # test bodies are expanded when they run
+
+test_description='The decisions of the search, on written tables: no compiler and no clock'
+
+# shellcheck source=test-lib.sh
+. "$(dirname "$0")/test-lib.sh"
+# shellcheck source=lib-search.sh
+. "$ROOT/t/lib-search.sh"
+
+lib=$ROOT/scripts/lib tables=$PWD/tables tab='	' newline='
+'
+die () {
+	echo "$*" >&2
+	exit 1
+}
+# shellcheck source=/dev/null
+. "$lib/search/tables.sh"
+
+# program BOUND 'ROLE...' LOOP... <MODEL: a loop is "SHARE[:NOTES[:inner]]"; see model.awk
+program () {
+	bound=$1 roles=$2 margin='' classic=no workers=1 && shift 2 &&
+	cat >program.awk &&
+	rm -rf "$tables" && mkdir "$tables" &&
+	for table in inputs loops trials checks faults plans losses timings
+	do
+		create_table $table || return
+	done &&
+	id=0 &&
+	for role in $roles
+	do
+		id=$((id + 1)) && add_row inputs $id "$id.in" "$role" $id || return
+	done &&
+	id=0 &&
+	for loop
+	do
+		id=$((id + 1)) && IFS=: read -r share notes inner <<-EOF &&
+		$loop
+		EOF
+		counted=no && case $notes in *counted*) counted=yes ;; esac &&
+		add_row loops $id "a.c:$id" "a.c:$id:1" "f$id" no "$share" "$share" 1 0 100 yes $counted \
+			"$(test -z "$inner" && echo no || echo yes)" "shape$id" a.c "$notes" - - || return
+	done
+}
+
+decide () {
+	run_stage "$@" bound="$bound" base=0 noise=0 margin="$margin" classic="$classic" workers="$workers"
+}
+
+serve () {
+	TABLES=$tables awk -v bound="$bound" -f program.awk -f "$FIXTURES/search/model.awk" "$tables/requests.tsv"
+}
+
+# drive STAGE [PARAMETER=VALUE...]: until it asks for no more
+drive () {
+	while decide "$@" || return
+		has_rows requests
+	do
+		serve || return
+	done
+}
+
+# results CUT
+results () {
+	decide screen && decide combine && decide front cut="$1" &&
+	in_tables "$tables" -v on=- -v front_name=front -f "$lib/report/results.awk"
+}
+
+whole () {
+	drive screen &&
+	while drive combine && decide front cut=no || return
+		has_rows requests
+	do
+		serve || return
+	done &&
+	results no
+}
+
+# chooses PLAN
+chooses () {
+	whole && is "$1" "$(query choice plan)"
+}
+
+# why LOOP
+why () {
+	query left_whole why function="f$1"
+}
+
+# settings LOOP: all that were tried alone, in order
+settings () {
+	query singles single id="$1" | cut -d : -f 2 | paste -s -d ' ' -
+}
+
+test_expect_success 'each loop gets the kind and the rate that suit it' '
+	program 0.01 training 0.2:counted 0.2:counted 0.2:counted,sums 0.4:counted <<-\EOF &&
+	function loses(loop, strategy, rate, is_scaled, input) {
+		if (loop == 1) return strategy != "truncate-end"
+		if (loop == 2) return strategy != "truncate-start" || rate > 0.9
+		if (loop == 3) return is_scaled ? 0 : rate
+		return strategy != "modulo" || rate > 0.3
+	}
+	EOF
+	chooses "1:truncate-end,15/16 2:truncate-start,7/8 3:modulo,15/16,extrapolate 4:modulo,1/4"
+'
+
+test_expect_success 'trials go where they can pay: a harmless ladder is leapt, and a crash ends one' '
+	program 0.1 "training training" 0.05 0.05 0.05:counted <<-\EOF &&
+	function loses(loop, strategy, rate, is_scaled, input) {
+		return loop == 1 ? 0 : loop == 2 ? "crash" : input * rate * rate / 10
+	}
+	EOF
+	whole &&
+	is "modulo,1/2 modulo,15/16" "$(settings 1)" &&
+	is "modulo,1/2" "$(settings 2)" &&
+	is 1 "$(query trials input plan=2:modulo,1/2)" &&
+	is "it broke" "$(why 2)" &&
+	is "0.1125 over-bound 2.in" "$(query single "qos verdict only_input" loop=a.c:3 strategy=modulo rate=3/4 | xargs)" &&
+	is "" "$(query single rate loop=a.c:3 rate=7/8)"
+'
+
+# Whichever way it is perforated, loop 1 loses 0.04, and loop 2 a hundredth for each unit of input.
+TWO_LOOPS='function loses(loop, strategy, rate, is_scaled, input) { return loop == 1 ? 0.04 : units[input] / 100 }'
+
+# two_loops BOUND ROLES UNITS
+two_loops () {
+	program "$1" "$2" 0.66 0.33 <<-EOF
+	$TWO_LOOPS
+	BEGIN { split("$3", units, " ") }
+	EOF
+}
+
+test_expect_success 'a small gain does not crowd out a large one' '
+	two_loops 0.045 training 1 &&
+	chooses 1:modulo,15/16 &&
+	is "in place of a.c:2,modulo,15/16" "$(query steps reason action=swap)"
+'
+
+test_expect_success 'a loop that is fine alone is left out when the sum breaks the bound' '
+	two_loops 0.06 training 4 &&
+	chooses 1:modulo,15/16 &&
+	is 0.08 "$(query cumulative cumulative_qos loop=a.c:2 verdict=over-bound | sort -u)" &&
+	is "in the plan, over-bound" "$(why 2)"
+'
+
+test_expect_success 'training inputs that disagree leave a margin, and then losses may not cancel' '
+	two_loops 0.10 "training training" "2 4" &&
+	chooses 1:modulo,15/16 &&
+	is 1.41 "$(query proposal margin)" &&
+	is "in the plan, over-bound: it leaves no margin for other inputs" "$(why 2)" &&
+	two_loops 0.056 "training training" "-2 -4" &&
+	margin=1.3 &&
+	chooses 1:modulo,15/16 &&
+	is "in the plan, over-bound: it relies on losses that cancel" "$(why 2)"
+'
+
+test_expect_success 'validation can only turn a plan down, and has then taken part' '
+	two_loops 0.10 "training validation" "4 5" &&
+	chooses "1:modulo,15/16 2:modulo,15/16" &&
+	is no "$(query choice validation_chose)" &&
+	for units in "4 9" "0 50"
+	do
+		two_loops $(test "$units" = "4 9" && echo 0.10 || echo 0.05) "training validation" "$units" &&
+		chooses 1:modulo,15/16 &&
+		is yes "$(query choice validation_chose)" &&
+		why 2 | grep "^its plan failed the final check (over-bound" &&
+		! query front plan | grep 2: || return 1
+	done
+'
+
+test_expect_success 'a loop that a later one has made idle is dropped' '
+	program 0.05 training 0.9 0.6 <<-\EOF &&
+	function loses(loop, strategy, rate, is_scaled, input) { return loop == 1 ? 0.04 : 0 }
+	BEGIN { within[2] = 1 }
+	EOF
+	chooses 1:modulo,15/16 &&
+	is "add add drop" "$(query steps action verdict=ok | grep -v change | xargs)" &&
+	is "the others have left it nothing to gain" "$(query steps reason action=drop)"
+'
+
+test_expect_success 'a small loop becomes a candidate once the hot one has shrunk' '
+	program 0.01 training 0.99 0.008 0.0005 <<-\EOF &&
+	function loses(loop, strategy, rate, is_scaled, input) { return 0 }
+	EOF
+	chooses "1:modulo,15/16 2:modulo,15/16"
+'
+
+test_expect_success 'an innermost loop must gain in a real build: by its count, or else by the clock' '
+	for blind in 0 1
+	do
+		program 0.01 training 0.5::inner 0.4::inner <<-EOF &&
+		function loses(loop, strategy, rate, is_scaled, input) { return 0 }
+		BEGIN { real[1] = 0; blind = $blind }
+		EOF
+		chooses 2:modulo,15/16 &&
+		why 1 >>reasons &&
+		is $((2 * blind)) "$(query checks single method=clock | cut -d : -f 1 | sort -u | wc -l)" || return 1
+	done &&
+	printf "%s\n" "the compiled loop saves too few instructions" "not measurably faster" >expect &&
+	test_cmp expect reasons
+'
+
+test_expect_success 'an outer loop is trusted, until its plan falls far short' '
+	program 0.01 training 0.7 0.2 <<-\EOF &&
+	function loses(loop, strategy, rate, is_scaled, input) { return 0 }
+	EOF
+	chooses "1:modulo,15/16 2:modulo,15/16" &&
+	! has_rows checks &&
+	program 0.01 training 0.7 0.2 <<-\EOF &&
+	function loses(loop, strategy, rate, is_scaled, input) { return 0 }
+	BEGIN { real[1] = 0 }
+	EOF
+	chooses 2:modulo,15/16
+'
+
+test_expect_success 'a loop that leaves memory unset is out at every rate, and only its trial says so' '
+	program 0.01 training 0.6 0.3 <<-\EOF &&
+	function loses(loop, strategy, rate, is_scaled, input) { return 0 }
+	BEGIN { leaks[1] = 1 }
+	EOF
+	chooses 2:modulo,15/16 &&
+	is "it leaks" "$(why 1)" &&
+	is 15/16 "$(query single rate verdict=memory-error)"
+'
+
+test_expect_success 'the published method ranks once, by the harmonic mean' '
+	two_loops 0.045 training 1 &&
+	classic=yes &&
+	chooses 2:modulo,1/2 &&
+	is "2:modulo,1/2 ok 1:modulo,1/2 over-bound" "$(query steps "single verdict" | xargs)" &&
+	is modulo,1/2 "$(settings 1)"
+'
+
+test_expect_success 'the front goes down from the plan, in steps of loss and of speed' '
+	program 0.08 training 1 <<-\EOF &&
+	function loses(loop, strategy, rate, is_scaled, input) { return rate / 10 }
+	EOF
+	chooses 1:modulo,3/4 &&
+	is "0.025 no 1 0.05 no 2 0.075 yes 3" "$(query each_point "qos chosen level" | xargs)"
+'
+
+# seeded SEED: twelve loops with losses of all sizes
+seeded () {
+	# shellcheck disable=SC2046 # a word for each loop
+	program 0.05 "training training training validation" \
+		$(awk -v seed="$1" 'BEGIN { srand(seed); for (i = 1; i <= 12; i++)
+			printf "%.4f:%s:%s\n", 0.3 / i, rand() < 0.5 ? "counted" : "", rand() < 0.5 ? "inner" : "" }') <<-EOF
+	function loses(loop, strategy, rate, is_scaled, input) {
+		return size[loop] > 0.85 ? "hang" : size[loop] ^ 3 * rate * (length(strategy) + input) / 100
+	}
+	BEGIN { srand($1); for (i = 1; i <= 12; i++) size[i] = rand() }
+	EOF
+}
+
+test_expect_success 'seeded programs get the same plan from one worker and from eight, within the bound' '
+	for seed in 1 2 3
+	do
+		seeded $seed && whole && cat "$tables/single.tsv" "$tables/cumulative.tsv" "$tables/choice.tsv" >expect &&
+		holds "$(query each_point qos chosen=yes) <= 0.05 && $(query each_point speedup chosen=yes) > 1.1" &&
+		is 12 $(($(query left_whole why | grep -c "[a-z]") + $(query choice plan | wc -w))) &&
+		seeded $seed && workers=8 && whole &&
+		cat "$tables/single.tsv" "$tables/cumulative.tsv" "$tables/choice.tsv" >actual &&
+		test_cmp expect actual || return 1
+	done
+'
+
+test_expect_success 'the first plan is the largest gain so far, and a search that is cut keeps it' '
+	program 0.05 training 0.3 0.6 0.1 <<-\EOF &&
+	function loses(loop, strategy, rate, is_scaled, input) { return 0 }
+	EOF
+	for wave in 1 2 3
+	do
+		decide screen && sed -i "/	3:/d" "$tables/requests.tsv" && serve || return 1
+	done &&
+	decide first least=1.2 && serve &&
+	is 2:modulo,15/16 "$(query plans plan | sed 1q)" &&
+	results yes &&
+	is "2:modulo,15/16 verify" "$(query choice "plan stage" | xargs)" &&
+	is "not reached in time" "$(why 3)" &&
+	why 1 | grep "in time$"
+'
+
+test_expect_success 'with nothing measured, the results are an empty plan' '
+	program 0.05 training 0.3 </dev/null &&
+	results yes &&
+	is none "$(query choice plan)" &&
+	is "not reached in time" "$(why 1)"
+'
+
+test_expect_success 'a slip is an error, and never a verdict' '
+	test_expect_code 70 query loops shaer 2>err &&
+	grep "no shaer" err &&
+	test_expect_code 70 run_stage screen bound=0.1 base=0 2>err &&
+	grep "parameter noise is missing" err &&
+	add_row trials 1:modulo,1/2 1 ok &&
+	test_expect_code 70 decide screen 2>err &&
+	grep "does not have 9 fields" err &&
+	for condition in "- > 1" "ok < 1" " < 1"
+	do
+		test_expect_code 1 sh -c "root=\$0; . \"\$root/scripts/lib/common.sh\"; holds \"\$1\" || exit 0" \
+			"$ROOT" "$condition" || return 1
+	done
+'
+
+test_expect_success 'the plugin, the runtime and the manual know every kind of knob in the table' '
+	awk -F "\t" "NR > 1 { for (i = split(\$5, rung, \" \"); i > 0; i--) printf \$2 \"\n\", rung[i] }" \
+		"$lib/search/kinds.tsv" >settings &&
+	sed "s/^/a.c:1,/" settings | "$TOOL" plan write >every.conf &&
+	is 40 "$("$TOOL" plan read every.conf | wc -l)" &&
+	for strategy in $(cut -d , -f 1 settings | sort -u)
+	do
+		grep "^| \`$strategy\`" "$ROOT/doc/loops.md" || return 1
+	done
+'
+
+test_done
