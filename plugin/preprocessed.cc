@@ -30,8 +30,8 @@ static bool read_marker(const std::string &line, unsigned &number, std::string &
 	int name_start = 0;
 	unsigned marked;
 
-	if (line[0] != '#' || sscanf(line.c_str(), "# %u \"%n", &marked, &name_start) != 1 ||
-	    !name_start)
+	if (line.empty() || line[0] != '#' ||
+	    sscanf(line.c_str(), "# %u \"%n", &marked, &name_start) != 1 || !name_start)
 		return false;
 	number = marked;
 	name.clear();

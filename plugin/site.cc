@@ -271,7 +271,7 @@ static bool changes_in_preprocessing(const provenance &from, const loop_text &te
 	/* Its preprocessor leaves no record of macros. */
 	if (lang_GNU_Fortran())
 		return is_preprocessed() || option_argument({OPT_cpp_});
-	if (from.is_renamed || text.lacks_keyword || text.has_directive ||
+	if (from.is_renamed || text.lacks_keyword || text.is_reworded ||
 	    format_place(from.keyword) != format_place(from.use))
 		return true;
 	if (is_expanded())

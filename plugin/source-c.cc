@@ -12,7 +12,7 @@ struct reader {
 	size_t directive;
 	uint64_t hash;
 	bool body_follows;
-	bool has_directive;
+	bool is_reworded;
 	size_t last;
 };
 
@@ -28,7 +28,7 @@ static const std::string &peek(reader &text)
 
 		if (!next.directive)
 			break;
-		text.has_directive |= next.directive == text.next && next.text != "pragma";
+		text.is_reworded |= next.directive == text.next && next.text != "pragma";
 	}
 	if (text.next == text.tokens.size() || text.tokens[text.next].directive != text.directive)
 		return none;
@@ -41,6 +41,8 @@ static const std::string &take(reader &text)
 
 	if (!word.empty()) {
 		text.hash = extend_hash(text.hash, word);
+		text.is_reworded |=
+			word == "_Pragma" || (word.compare(0, 2, "__") == 0 && ISUPPER(word[2]));
 		text.last = text.next++;
 	}
 	return word;
@@ -144,7 +146,7 @@ loop_text c_loop_text(const token_list &tokens, size_t start)
 		found.body_follows = text.body_follows;
 	}
 	found.lacks_keyword = !line_has_keyword(tokens, start);
-	found.has_directive = text.has_directive;
+	found.is_reworded = text.is_reworded;
 	found.last_line = tokens[text.last].line;
 	found.last_column = tokens[text.last].column;
 	return found;

@@ -20,7 +20,7 @@ struct loop_text {
 	std::string macro;  /* whose definition holds the loop, if any */
 	bool body_follows;  /* the macro is only a loop's head, like list_for_each */
 	bool lacks_keyword; /* the line was read, and has no for, while or do */
-	bool has_directive; /* other than a pragma */
+	bool is_reworded;   /* by the preprocessor, with no macro of the user: #if, __LINE__ */
 	unsigned last_line; /* this and the next are of the last token, in C and C++ */
 	unsigned last_column;
 };

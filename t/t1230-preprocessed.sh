@@ -69,7 +69,7 @@ build () {
 	case ${how:-} in
 	farm)
 		mkdir -p farm &&
-		(cd src && "$compiler" -fopenmp -E -o "../farm/job.$suffix" "${source#src/}") &&
+		(cd src && "$compiler" -fopenmp -E -o "../farm/job.${suffix:?}" "${source#src/}") &&
 		mv src away &&
 		(cd farm && with_plugin "$compiler" -fopenmp -o ../app "job.$suffix" "$@")
 		status=$?
@@ -121,6 +121,24 @@ in_folder "on a farm, a template's instance is found without a macro in it too" 
 	EOF
 	plan_from_profile 100 &&
 	how=farm applies "50 300" -O2
+'
+
+in_folder 'so is a loop with only __LINE__ in it, or a macro that is empty' '
+	compiler=$CC suffix=i source=src/app.c &&
+	mkdir src &&
+	cat >$source <<-\EOF &&
+	#include <stdio.h>
+	#define TRACE(x)
+	int main(void)
+	{
+		volatile int a = 0, b = 0;
+		for (int i = 0; i < 100; i++) a += __LINE__ > 0;
+		for (int i = 0; i < 300; i++) { TRACE(i); b++; }
+		printf("%d %d\n", a, b);
+	}
+	EOF
+	build && profile ./app && plan_all 100 300 &&
+	how=farm applies "50 150"
 '
 
 in_folder 'on a farm, a loop that has changed is left whole with a warning' '
