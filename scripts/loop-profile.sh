@@ -58,6 +58,9 @@ parse_arguments () {
 		--all | --outer | --variants)
 			options="$options $1"
 			;;
+		--count=* | --all=* | --outer=* | --variants=*)
+			refuse "${1%%=*} takes no value"
+			;;
 		--clock=* | --cores=* | --format=* | --region-cost=* | --root=* | --top=*)
 			set_option "${1%%=*}" "${1#*=}"
 			;;

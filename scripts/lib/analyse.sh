@@ -36,7 +36,10 @@ parse_analysis () {
 	do
 		option=${1%%=*}
 		case $option in
-		--no-propagation) propagates=no ;;
+		--no-propagation)
+			test "$option" = "$1" || refuse "$option takes no value"
+			propagates=no
+			;;
 		--strategy | --rates | --eps | --top | --format | --only | --exclude | --out | \
 		--build | --run | --extract | --train | --validate | --size | --jobs)
 			if test "$option" = "$1"
