@@ -66,4 +66,10 @@ void analyse_loop(loop_analysis &loop, class loop *natural, gimple *marker,
 			ends_iteration(loop.slice, loop.body, loop.flow, way_out));
 	count_loop(loop, variables);
 	loop.pattern = recognise_pattern(loop, variables);
+	loop.unscalable = judge_extrapolation(loop, variables);
+	if (!loop.unscalable)
+		return;
+	loop.sums.clear();
+	if (!pf_is_argmin(loop.pattern.kind))
+		loop.pattern = {};
 }

@@ -37,12 +37,16 @@ struct loop_analysis {
 	std::vector<counted_exit> counts;     /* empty if there is no trip count on entry */
 	std::vector<linear_position> strides; /* empty unless the loop can be strided */
 	index_list sums;		      /* the cells that extrapolation scales */
+	const char *unscalable; /* why it cannot be extrapolated, or NULL; if so, it has no sums */
 	index_set exit_ends_iteration;
 	loop_pattern pattern;
 };
 
 void analyse_loop(loop_analysis &loop, class loop *natural, gimple *marker,
 		  const variable_table &variables);
+
+/* unscaled.cc: NULL, or why scaling its "sums" would leave another as it is. */
+const char *judge_extrapolation(const loop_analysis &loop, const variable_table &variables);
 
 /* count.cc: sets "counts" and "strides". */
 void count_loop(loop_analysis &loop, const variable_table &variables);

@@ -107,7 +107,7 @@ void guard_loop(const loop_analysis &loop, const pf_knob *knob)
 	const tree trips = !knob || pf_needs_trip_count(knob->strategy) || knob->min_trips
 				   ? emit_trips(ahead, loop)
 				   : NULL_TREE;
-	guard state = {loop,	  start_schedule(ahead, *loop.where, knob, trips),
+	guard state = {loop,	  start_schedule(ahead, *loop.where, knob, trips, loop.unscalable),
 		       {},	  NULL_TREE,
 		       NULL_TREE, NULL_TREE};
 

@@ -4,6 +4,7 @@
  * are changed first: a change leaves the blocks of inner loops as they were.
  */
 #include "instrument.h"
+#include "additions.h"
 #include "effects.h"
 #include "hints.h"
 #include "probes.h"
@@ -369,6 +370,8 @@ void instrument_unit()
 				if (const gcall *call = dyn_cast<const gcall *>(statement))
 					call_effects(call);
 			});
+		if (std::any_of(markers.begin(), markers.end(), is_of_interest))
+			summarise_callees();
 		/* With "main", a program without loops still leaves a profile that says so. */
 		if (!markers.empty() || options.count_statements || is_main(node) ||
 		    (is_probing() && has_escapes(fun)))

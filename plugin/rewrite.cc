@@ -11,8 +11,9 @@ const char *judge_knob(const loop_analysis &loop, const pf_knob &knob)
 		return "min-trips needs a trip count on entry, and a loop that OpenMP does not "
 		       "share";
 	if (loop.where->is_shared_work)
-		return knob.extrapolate ? "the sums of an OpenMP loop cannot be extrapolated"
-					: NULL;
+		return knob.extrapolate ? UNSCALABLE_SHARED_WORK : NULL;
+	if (knob.extrapolate && loop.unscalable)
+		return loop.unscalable;
 	if (pf_needs_trip_count(knob.strategy) && loop.counts.empty())
 		return "truncation needs a trip count on entry, and it has none; use modulo or "
 		       "random";

@@ -7,6 +7,8 @@
 #include "emit.h"
 #include "options.h"
 
+const char UNSCALABLE_SHARED_WORK[] = "the sums of an OpenMP loop cannot be extrapolated";
+
 /* rewrite.cc: NULL, or why KNOB cannot be applied to LOOP. */
 const char *judge_knob(const loop_analysis &loop, const pf_knob &knob);
 
@@ -62,10 +64,11 @@ struct schedule {
 };
 
 /* The address of the text by which a runtime knows the loop. */
-tree loop_label(const site &where, bool counted);
+tree loop_label(const site &where, bool counted, const char *unscalable = NULL);
 
-/* Goes ahead of the loop.  TRIPS may be NULL. */
-schedule start_schedule(cursor &at, const site &where, const pf_knob *knob, tree trips);
+/* Goes ahead of the loop.  TRIPS may be NULL, as may UNSCALABLE, the refusal to extrapolate. */
+schedule start_schedule(cursor &at, const site &where, const pf_knob *knob, tree trips,
+			const char *unscalable);
 
 /* Whether ITERATION, a uint64_t, is to be skipped. */
 tree emit_skips(cursor &at, const schedule &plan, tree iteration);

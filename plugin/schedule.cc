@@ -20,19 +20,22 @@ tree emit_truncated(cursor &at, pf_rate rate, tree trips)
 			  "truncated");
 }
 
-tree loop_label(const site &where, bool counted)
+tree loop_label(const site &where, bool counted, const char *unscalable)
 {
 	std::string label =
 		static_cast<char>(counted ? PF_LABEL_COUNTED : PF_LABEL_WALKED) + where.function;
 
 	label += '\0';
+	if (unscalable)
+		label += static_cast<char>(PF_LABEL_UNSCALABLE) + std::string(unscalable) + '\0';
 	for (const place &at : where.places)
 		label += static_cast<char>(at.first_of_line ? PF_LABEL_FIRST : PF_LABEL_LATER) +
 			 format_place(at) + '\0';
 	return string_address(label);
 }
 
-schedule start_schedule(cursor &at, const site &where, const pf_knob *knob, tree trips)
+schedule start_schedule(cursor &at, const site &where, const pf_knob *knob, tree trips,
+			const char *unscalable)
 {
 	schedule plan = {knob, NULL_TREE, NULL_TREE, trips, NULL_TREE};
 
@@ -54,7 +57,7 @@ schedule start_schedule(cursor &at, const site &where, const pf_knob *knob, tree
 
 	emit_assign(first, plan.state,
 		    emit_call(first, runtime_function(RUNTIME_RESOLVE),
-			      {plan.setting, loop_label(where, trips != NULL_TREE)}));
+			      {plan.setting, loop_label(where, trips != NULL_TREE, unscalable)}));
 	return plan;
 }
 

@@ -98,4 +98,106 @@ test_expect_success 'a loop that its work ends early is scaled up to there' '
 	prints 270 env PERFORATE_LOOPS=early.c:7,modulo,3/4,extrapolate ./early
 '
 
+# reason_for MARK: a pattern
+reason_for () {
+	case $1 in
+	ELEMENT) echo "adds to an array element" ;;
+	CALLEE) echo "calls a function that adds" ;;
+	ITEMS) echo "counts the items" ;;
+	UNSEEN) echo "whose body is not in this file" ;;
+	INDIRECT) echo "by way of a call" ;;
+	TYPE) echo "of a type that" ;;
+	INDEX) echo "also an index" ;;
+	THROWS) echo "may throw" ;;
+	ANY) echo "must scale every sum" ;;
+	esac
+}
+
+# judges_marked_loops COMPILER SOURCE FLAG...: each is refused for the reason that its mark
+# gives, or is marked SCALED
+judges_marked_loops () {
+	name=${2##*/} wrong=0 &&
+	grep -nE '(//|!) [A-Z]+$' "$2" | sed 's/:.* / /' >marks &&
+	sed "s|^|$name:|; s| .*|,modulo,1/2,extrapolate|" marks | "$TOOL" plan write >marked.conf &&
+	rm -f tally &&
+	with_plugin "$@" -c +plan=marked.conf +tally=tally 2>warnings || return 1
+	while read -r line mark
+	do
+		reason=$(reason_for "$mark")
+		grep -q "^$name:$line,[^	]*	${reason:+.*$reason.*}\$" tally && continue
+		echo "line $line is not $mark: $(grep "^$name:$line," tally)"
+		wrong=1
+	done <marks
+	test $wrong = 0
+}
+
+for level in -O0 -O2
+do
+	test_expect_success "$level: a loop is refused if, and only if, a sum would stay unscaled" '
+		judges_marked_loops "$CC" "$LOOPS/unscaled.c" $level
+	'
+
+	test_expect_success "$level: so it is with classes, containers and exceptions" '
+		judges_marked_loops "$CXX" "$LOOPS/unscaled.cc" $level
+	'
+
+	test_expect_success "$level: so it is with the arrays of Fortran" '
+		judges_marked_loops "$FC" "$LOOPS/unscaled.f90" $level
+	'
+done
+
+test_expect_success 'every kind of build refuses alike, and the mean stays right' '
+	cat >centre.c <<-\EOF &&
+	#include <stdio.h>
+	int main(void)
+	{
+		double sum[3] = { 0 };
+		int count = 0;
+		for (int i = 0; i < 100; i++) {
+			for (int j = 0; j < 3; j++)
+				sum[j] += 8;
+			count++;
+		}
+		printf("%g of %d\n", sum[0] / count, count);
+	}
+	EOF
+	knob=centre.c:6,modulo,1/2 reason="line 8 adds to an array element" &&
+	test_must_fail with_plugin "$CC" -O2 -o centre centre.c +loop=$knob,extrapolate 2>err &&
+	grep "$reason" err &&
+	echo $knob,extrapolate | "$TOOL" plan write >centre.conf &&
+	for way in plan=centre.conf level=centre.conf mode=switch
+	do
+		with_plugin "$CC" -O2 -o centre centre.c +$way 2>err &&
+		prints "8 of 100" env PERFORATE_LEVEL=1 PERFORATE_LOOPS=$knob,extrapolate ./centre 2>>err &&
+		grep "$reason" err || return 1
+	done &&
+	prints "8 of 50" env PERFORATE_LOOPS=$knob ./centre
+'
+
+test_expect_success 'such a loop has no note of sums, and a record build does not vary them' '
+	sed -i "s/count++/count += i % 2 * 2/" centre.c &&
+	with_plugin "$CC" -O2 -o centre centre.c +mode=profile &&
+	profile ./centre &&
+	prints counted,strided figures centre.c:6 notes &&
+	with_plugin "$CC" -O2 -o centre centre.c +mode=record &&
+	prints "8 of 100" env PERFORATE_VARY=500 ./centre
+'
+
+test_expect_success 'a switch build does not extrapolate a loop that OpenMP shares' '
+	cat >shared.c <<-\EOF &&
+	#include <stdio.h>
+	int main(void)
+	{
+		int sum = 0;
+	#pragma omp parallel for reduction(+ : sum)
+		for (int i = 0; i < 100; i++)
+			sum++;
+		printf("%d\n", sum);
+	}
+	EOF
+	with_plugin "$CC" -O2 -fopenmp -o shared shared.c +mode=switch &&
+	prints 100 env PERFORATE_LOOPS=shared.c:6,modulo,1/2,extrapolate ./shared 2>err &&
+	grep "cannot be extrapolated" err
+'
+
 test_done

@@ -72,7 +72,8 @@ struct pf_switch {
 enum pf_label_tag {
 	PF_LABEL_COUNTED = 'c', /* the function of a loop that has a trip count */
 	PF_LABEL_WALKED = 'w',
-	PF_LABEL_FIRST = '1', /* a place where the loop is the first of its line */
+	PF_LABEL_UNSCALABLE = '!', /* next after the function: why extrapolate is refused */
+	PF_LABEL_FIRST = '1',	   /* a place where the loop is the first of its line */
 	PF_LABEL_LATER = '2',
 };
 

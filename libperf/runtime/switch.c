@@ -36,6 +36,7 @@ __attribute__((constructor(101))) static void report_malformed_knobs(void)
 uint32_t pf_resolve(struct pf_switch *setting, const char *label)
 {
 	struct pf_switch chosen = {PF_SWITCH_OFF, PF_MODULO, 0, 1, 2};
+	const char *const second = label + pf_text_of(label).length + 1;
 	const char *cursor = requested_knobs();
 
 	for (struct pf_text text; (text = pf_knob_list_next(&cursor)).length;) {
@@ -51,6 +52,10 @@ uint32_t pf_resolve(struct pf_switch *setting, const char *label)
 		if (knob.min_trips && *label != PF_LABEL_COUNTED) {
 			pf_put_warning("PERFORATE_LOOPS: ignoring ", text,
 				       "min-trips needs a trip count on entry");
+			continue;
+		}
+		if (knob.extrapolate && *second == PF_LABEL_UNSCALABLE) {
+			pf_put_warning("PERFORATE_LOOPS: ignoring ", text, second + 1);
 			continue;
 		}
 		chosen = (struct pf_switch){knob.extrapolate ? PF_SWITCH_EXTRAPOLATING
