@@ -53,6 +53,11 @@ static void read_tally(const char *value)
 	options.tally = xstrdup(value);
 }
 
+static void read_shapes(const char *value)
+{
+	options.shapes = xstrdup(value);
+}
+
 static void read_loop(const char *value)
 {
 	request wanted = {xstrdup(value), {}, NULL, NULL, 0, 0};
@@ -110,7 +115,7 @@ static void read_argument(const char *key, const char *value)
 		{"mode", read_mode},	   {"loop", read_loop},
 		{"plan", read_plan},	   {"statements", read_statements},
 		{"explain", read_explain}, {"tally", read_tally},
-		{"level", read_level},
+		{"level", read_level},	   {"shapes", read_shapes},
 	};
 
 	for (const auto &argument : arguments) {
@@ -124,7 +129,7 @@ static void read_argument(const char *key, const char *value)
 	}
 	error_at(UNKNOWN_LOCATION,
 		 "perforate: unknown argument %qs; the known ones are mode, loop, plan, level, "
-		 "statements, explain and tally",
+		 "statements, explain, shapes and tally",
 		 key);
 }
 

@@ -35,6 +35,7 @@ struct plugin_options {
 	const char *tally; /* or NULL */
 	std::vector<request> requests;
 	unsigned levels;
+	const char *shapes; /* the file to list them in, or NULL */
 };
 
 extern plugin_options options;

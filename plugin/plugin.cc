@@ -3,6 +3,7 @@
 #include "ccache.h"
 #include "hints.h"
 #include "instrument.h"
+#include "listing.h"
 #include "options.h"
 #include "request.h"
 #include "runtime.h"
@@ -94,6 +95,8 @@ static void after_early_passes(void *, void *)
 static void finish_unit(void *, void *)
 {
 	report_requests();
+	if (options.shapes)
+		list_shapes(options.shapes);
 }
 
 /* As in "12.2.0 for x86_64". */

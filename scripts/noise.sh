@@ -9,6 +9,7 @@ set -eu
 root=$(dirname "$(dirname "$(readlink -f "$0")")")
 . "$root/scripts/lib/common.sh"
 . "$root/scripts/lib/analyse.sh"
+. "$root/scripts/lib/solve.sh"
 
 usage () {
 	cat <<EOF
@@ -26,12 +27,14 @@ solve prints a plan with the fastest perforation that meets each specification
 in the files.  Its options are:
 
   --speedup FACTOR   the least noise at this speedup of the loop instead
-  --bound NAME       normal, chebyshev, hoeffding or simulated (normal)
+  --bound NAME       chernoff, chebyshev, hoeffding, simulated, or normal,
+                     which assumes normal noise (chernoff)
   --set NAME=NUMBER  a size that is known; repeatable
   --trips N          a usual value of the size that is not (1000)
   --data NAME=FILE   numbers to fit an input to; repeatable
   --source FILE      where the loop is (the file beside the specification)
   --loop LOOP        or its name, as FILE:LINE
+  --compile COMMAND  what compiles the loop, without -c or -o (gcc -O2 SOURCE)
 
 analyse records the terms of a program's hot loops, fits models to them, and
 prints the predicted noise beside that observed on its validation inputs.  APP
@@ -60,9 +63,13 @@ do
 	esac
 done
 case ${1-} in
-predict | solve)
+predict)
 	find_programs
 	exec "$tool" "$@"
+	;;
+solve)
+	shift
+	solve "$@"
 	;;
 analyse | analyze)
 	shift

@@ -221,6 +221,117 @@ test_expect_success 'noise that will outgrow its limit has no guard' '
 	solves_as none
 '
 
+test_expect_success 'a plan has the shape that a profile shows, and so follows its loop' '
+	noise solve sum.c >plan.conf &&
+	with_plugin $CC -O2 +mode=profile -o profiled sum.c &&
+	profile ./profiled &&
+	prints "$(figures sum.c:28 shape)" eval "\"\$TOOL\" plan read plan.conf | cut -f 2" &&
+	mkdir moved && { echo && cat sum.c; } >moved/sum.c &&
+	with_plugin $CC -O2 +plan=plan.conf -o guarded moved/sum.c &&
+	./guarded 1000 | grep "from 500 of 1000 terms" &&
+	sed "s/3 \* f(i)/4 * f(i)/" sum.c >moved/sum.c &&
+	with_plugin $CC -O2 +plan=plan.conf -o guarded moved/sum.c 2>err &&
+	grep "the loop has changed" err
+'
+
+test_expect_success 'a loop that is not compiled gets no plan, until --compile says how' '
+	specify "a[i] : U(0, 1)" "mean(|s|) < n / 10" "$SUM" &&
+	printf "%s\n" "static inline double f(double *a, int n) { double s = 0; int i;" "#ifdef WANTED" \
+		"for (i = 0; i < n; i++) s += a[i];" "#endif" "return s; }" \
+		"double g(double *a) { return f(a, 9); }" >maybe.c &&
+	refuses "no loop is compiled" solve --source maybe.c a.spec &&
+	noise solve --source maybe.c --compile "$CC -DWANTED maybe.c" a.spec | grep "maybe.c:3:1.*shape = " &&
+	sed "s/#ifdef WANTED/#if 1/; \$d" maybe.c >inline.h &&
+	noise solve --source inline.h a.spec | grep "inline.h:3:1.*shape = " &&
+	noise solve --loop inline.h:3 a.spec | grep "inline.h:3,.*shape = " &&
+	noise solve --loop absent.c:3 a.spec 2>err &&
+	grep "there is no absent.c" err
+'
+
+test_expect_success 'set up a simulation that shares nothing with solve' '
+	$CC -O2 -o draw "$FIXTURES/draw-terms.c" -lgsl -lgslcblas -lm &&
+	./draw sparse 20000 >sparse &&
+	./draw heavy 20000 >heavy &&
+	./draw outliers 400 >outliers &&
+	$CC -O2 -c -o observe.o "$FIXTURES/observe-noise.c"
+'
+
+# observes INPUT TERMS N OUTPUT OPTION...: solves for a sum of N terms, runs the plan on those
+# that "draw" calls TERMS, and leaves the magnitude of each noise in "noises"
+observes () {
+	printf '%s\n' "double total(const double *a, int n) { double s;" \
+		"/* perforate: block { inputs: a[i] : $1; outputs: $4; } */" \
+		"{ s = 0; for (int i = 0; i < n; i++) s += a[i]; } return s; }" >total.c &&
+	terms=$2 n=$3 && shift 4 &&
+	noise solve --set n="$n" "$@" total.c >total.conf &&
+	with_plugin "$CC" -O2 +plan=total.conf -o observe total.c observe.o &&
+	./draw "$terms" $((n * 40000)) raw | ./observe "$n" >noises &&
+	has_lines 40000 noises
+}
+
+# The last limit of each is wide enough for some perforation.
+while read -r input terms n eps limits
+do
+	test_expect_success "the stated probability holds for $terms terms, given as $input" '
+		case $input in
+		*\(*) data= ;;
+		*) data="--data a=$terms" ;;
+		esac &&
+		for limit in $limits
+		do
+			observes "$input" $terms $n "P(|s| > $limit) < $eps" $data &&
+			awk "\$1 > $limit { over++ } END { print over / NR; exit over / NR >= $eps }" noises ||
+			return 1
+		done &&
+		grep modulo total.conf
+	'
+done <<\EOF
+Gamma(0.01,100) skewed 50 0.01 100 200 800
+Gamma(1,1) exponential 12 0.002 7 12 25
+U(0,1) uniform 4 0.01 0.8 1.2 2
+Hist("sparse") sparse 30 0.005 60 160 500
+auto heavy 40 0.005 60 120 1500
+U sparse 30 0.005 60 160 900
+EOF
+
+test_expect_success 'a normal bound would not, and says so' '
+	observes "Gamma(0.01, 100)" skewed 50 "P(|s| > 200) < 0.01" --bound normal 2>err &&
+	grep "to be normal, and it is not" err &&
+	awk "\$1 > 200 { over++ } END { exit over / NR < 0.02 }" noises
+'
+
+# The bound on the variance is all but exact here, so the sample gets three standard errors: 6%.
+test_expect_success 'the stated moments hold for skewed terms' '
+	for limit in 40 90
+	do
+		observes "Gamma(0.01, 100)" skewed 50 "var(|s|) < 50 * $limit" &&
+		awk "{ s += \$1; q += \$1 ^ 2 } END { exit q / NR - (s / NR) ^ 2 >= 53 * $limit }" noises &&
+		grep modulo total.conf &&
+		observes "Gamma(0.01, 100)" skewed 50 "moment(4, |s|) < pow($limit, 5)" &&
+		awk "{ s += \$1 ^ 4 } END { exit s / NR >= $limit ^ 5 }" noises || return 1
+	done &&
+	grep modulo total.conf
+'
+
+test_expect_success 'a few values far out rule out a normal fit' '
+	specify "a[i] : auto" "P(|s| > 1000) < 0.01" "$SUM" &&
+	noise solve --loop a.c:1 --set n=10 --data a=outliers a.spec 2>err &&
+	grep "by the chernoff bound" err
+'
+
+test_expect_success 'a simulated mean that never met the tail proves nothing' '
+	specify "a[i] : Gamma(0.000001, 1000000000)" "mean(|s|) < 100" "$SUM" &&
+	solves_as none --set n=4 --bound simulated
+'
+
+test_expect_success 'a flag takes no value' '
+	refuses "no-propagation takes no value" analyse --no-propagation=no x264 &&
+	test_expect_code 2 "$ROOT/scripts/loop-profile.sh" --count=no x264 2>err &&
+	grep "count takes no value" err &&
+	test_expect_code 2 "$ROOT/scripts/passport.sh" plan --what-if=no a.cal 2>err &&
+	grep "what-if takes no value" err
+'
+
 test_expect_success 'no damaged specification crashes the reader' '
 	sed -n "/perforate: block/,/return s/p" sum.c >whole &&
 	for seed in $(seq 150)

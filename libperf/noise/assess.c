@@ -2,12 +2,12 @@
 #include "noise/assess.h"
 
 #include <gsl/gsl_cdf.h>
-#include <gsl/gsl_integration.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "noise/bounds.h"
 #include "noise/evaluate.h"
 
 /* A simulation has at least this many trials, and enough to see its rarest event this often. */
@@ -19,12 +19,12 @@
 /* A simulated figure must be below its limit with this confidence. */
 #define CONFIDENCE 0.95
 
-#define QUADRATURE_POINTS 200
+/* A simulated mean that rests on fewer trials than this has a tail that was not seen. */
+#define LEAST_EFFECTIVE_TRIALS 10
 
 const char *const pf_method_names[] = {
-	[PF_BY_NORMAL] = "normal",
-	[PF_BY_CHEBYSHEV] = "chebyshev",
-	[PF_BY_HOEFFDING] = "hoeffding",
+	[PF_BY_CHERNOFF] = "chernoff",	  [PF_BY_NORMAL] = "normal",
+	[PF_BY_CHEBYSHEV] = "chebyshev",  [PF_BY_HOEFFDING] = "hoeffding",
 	[PF_BY_SIMULATION] = "simulated",
 };
 
@@ -35,9 +35,10 @@ bool pf_method_read(enum pf_method *method, struct pf_parameters *parameters)
 	for (*method = 0; *method < PF_METHOD_COUNT; ++*method)
 		if (!name || !strcmp(name, pf_method_names[*method]))
 			return true;
-	return pf_fail(parameters->error,
-		       "the bound must be normal, chebyshev, hoeffding or simulated, not '%s'",
-		       name);
+	return pf_fail(
+		parameters->error,
+		"the bound must be chernoff, normal, chebyshev, hoeffding or simulated, not '%s'",
+		name);
 }
 
 static bool is_relative(const struct pf_node *output)
@@ -51,36 +52,20 @@ static double order_of(const struct pf_node *output)
 	return output->parts[2] ? output->parts[2]->number : 1;
 }
 
-/* Of |D|, where D is normal. */
-static double raw_moment(const struct pf_noise *noise, double order)
-{
-	if (order == 1)
-		return pf_absolute_mean(noise);
-
-	gsl_integration_fixed_workspace *const rule = gsl_integration_fixed_alloc(
-		gsl_integration_fixed_hermite, QUADRATURE_POINTS, 0, 0.5, 0, 0);
-	const double *const points = gsl_integration_fixed_nodes(rule);
-	const double *const weights = gsl_integration_fixed_weights(rule);
-	double sum = 0;
-
-	for (size_t i = 0; i < QUADRATURE_POINTS; i++)
-		sum += weights[i] *
-		       pow(fabs(noise->mean + sqrt(noise->variance) * points[i]), order);
-	gsl_integration_fixed_free(rule);
-	return sum / sqrt(2 * M_PI);
-}
-
 /* The figure that an output limits. */
-static double predict(const struct pf_node *output, const struct pf_noise *noise,
-		      enum pf_method method)
+static double predict(const struct pf_node *output, struct pf_noise noise, enum pf_method method)
 {
 	struct pf_quantities bounds = {0};
 
+	if (method == PF_BY_NORMAL)
+		noise.departure = PF_NO_DEPARTURE;
 	if (pf_node_is_named(output, "var"))
-		return pf_absolute_variance(noise);
+		return pf_bound_variance(&noise);
 	if (!pf_node_is_named(output, "P"))
-		return raw_moment(noise, order_of(output));
-	pf_noise_describe(&bounds, noise, output->parts[2]->number);
+		return pf_bound_moment(&noise, order_of(output));
+	if (method == PF_BY_CHERNOFF)
+		return pf_bound_tail(&noise, output->parts[2]->number);
+	pf_noise_describe(&bounds, &noise, output->parts[2]->number);
 	return pf_quantity(&bounds, pf_method_names[method]);
 }
 
@@ -101,10 +86,11 @@ static void calculate(struct pf_assessment *assessment, struct pf_experiment *ex
 	if (output == experiment->model->block->parts[1])
 		assessment->noise = noise;
 
-	const double figure = predict(output, &noise, method);
+	const double figure = predict(output, noise, method);
 	const double limit = pf_experiment_limit(experiment, output);
 
 	assessment->holds &= figure < limit;
+	assessment->departs |= noise.departure.variance > 0;
 	assessment->closeness[assessment->outputs++] = figure / limit;
 }
 
@@ -139,10 +125,12 @@ static bool is_clearly_met(const struct pf_node *output, double *noises, size_t 
 
 	for (size_t i = 0; i < trials; i++)
 		noises[i] = pow(fabs(noises[i] - centre), is_variance ? 2 : order_of(output));
-	return gsl_stats_mean(noises, 1, trials) + gsl_cdf_ugaussian_Pinv(CONFIDENCE) *
-							   gsl_stats_sd(noises, 1, trials) /
-							   sqrt(count) <
-	       limit;
+
+	const double mean = gsl_stats_mean(noises, 1, trials);
+	const double error = gsl_stats_sd(noises, 1, trials) / sqrt(count);
+
+	return error * sqrt(LEAST_EFFECTIVE_TRIALS) <= mean &&
+	       mean + gsl_cdf_ugaussian_Pinv(CONFIDENCE) * error < limit;
 }
 
 static double observed_noise(struct pf_experiment *experiment, const struct pf_node *output)
@@ -174,12 +162,11 @@ static void run_trials(struct pf_assessment *assessment, struct pf_experiment *e
 		     output = output->next, place += trials)
 			noises[place] = observed_noise(experiment, output);
 	}
-	assessment->noise = (struct pf_noise){gsl_stats_mean(noises, 1, trials),
-					      gsl_stats_variance(noises, 1, trials),
-					      NAN,
-					      NAN,
-					      NAN,
-					      false};
+	assessment->noise = (struct pf_noise){.mean = gsl_stats_mean(noises, 1, trials),
+					      .variance = gsl_stats_variance(noises, 1, trials),
+					      .squared_widths = NAN,
+					      .least = NAN,
+					      .most = NAN};
 	for (const struct pf_node *output = outputs; output;
 	     output = output->next, noises += trials)
 		assessment->holds &= is_clearly_met(output, noises, trials,

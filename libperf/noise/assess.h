@@ -6,6 +6,7 @@
 #include "noise/experiment.h"
 
 enum pf_method {
+	PF_BY_CHERNOFF, /* or whichever bound that holds for the inputs is tighter */
 	PF_BY_NORMAL,
 	PF_BY_CHEBYSHEV,
 	PF_BY_HOEFFDING,
@@ -17,6 +18,7 @@ extern const char *const pf_method_names[PF_METHOD_COUNT];
 
 struct pf_assessment {
 	bool holds;
+	bool departs;	       /* some noise is known not to be normal */
 	struct pf_noise noise; /* of the first output */
 	uint64_t iterations, kept, fewest_trips, most_trips;
 	double closeness[PF_MOST_OUTPUTS]; /* each output's figure over its limit, unless simulated

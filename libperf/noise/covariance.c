@@ -87,7 +87,8 @@ bool pf_dense_read_covariances(struct pf_dense_terms *dense, const char *path,
 static struct pf_noise noise_of_excesses(const struct pf_dense_terms *dense,
 					 const gsl_vector *excesses)
 {
-	struct pf_noise noise = {0, 0, NAN, NAN, NAN, true};
+	struct pf_noise noise = {
+		.squared_widths = NAN, .least = NAN, .most = NAN, .is_normal = true};
 	gsl_vector *const product = gsl_vector_alloc(excesses->size);
 
 	gsl_blas_dgemv(CblasNoTrans, 1, dense->covariances, excesses, 0, product);

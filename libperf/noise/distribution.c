@@ -9,10 +9,10 @@
 
 typedef bool fitter(struct pf_quantities *, const double *, size_t, struct pf_error *);
 
-/* For a specification, whose bounds follow from the range. */
-static fitter *const usual_fits[] = {
-	[PF_NORMAL] = pf_fit_normal, [PF_UNIFORM] = pf_fit_uniform, [PF_GAMMA] = pf_fit_gamma};
-static fitter *const likeliest_fits[] = {
+/* A fit is rejected if it makes the data's least or greatest value rarer than this. */
+#define RAREST_EXTREME 0.01
+
+static fitter *const fits[] = {
 	[PF_NORMAL] = pf_fit_normal, [PF_UNIFORM] = pf_fit_whole_range, [PF_GAMMA] = pf_fit_gamma};
 
 const char *pf_distribution_fault(const struct pf_distribution *distribution)
@@ -34,7 +34,7 @@ const char *pf_distribution_fault(const struct pf_distribution *distribution)
 static struct pf_source histogram_source(const gsl_histogram_pdf *bins)
 {
 	const double low = bins->range[0], width = bins->range[1] - low;
-	double mean = 0, squares = 0;
+	double mean = 0, squares = 0, cubes = 0;
 
 	for (size_t i = 0; i < bins->n; i++) {
 		const double middle = ((double)i + 0.5) * width;
@@ -42,8 +42,28 @@ static struct pf_source histogram_source(const gsl_histogram_pdf *bins)
 		mean += (bins->sum[i + 1] - bins->sum[i]) * middle;
 		squares += (bins->sum[i + 1] - bins->sum[i]) * middle * middle;
 	}
-	return (struct pf_source){low + mean, squares - mean * mean + width * width / 12, low,
-				  bins->range[bins->n]};
+	for (size_t i = 0; i < bins->n; i++)
+		cubes += (bins->sum[i + 1] - bins->sum[i]) *
+			 pow(fabs(((double)i + 0.5) * width - mean) + width / 2, 3);
+
+	const double high = bins->range[bins->n],
+		     variance = squares - mean * mean + width * width / 12;
+
+	/* By Bernstein, the scale of a bounded tail is a third of its length. */
+	return (struct pf_source){low + mean,
+				  variance,
+				  low,
+				  high,
+				  {variance, cubes, (high - low - mean) / 3, mean / 3}};
+}
+
+/* Its third absolute moment is at most the root of the second times the fourth. */
+static struct pf_source gamma_source(double shape, double scale)
+{
+	const double variance = shape * scale * scale;
+	const double cubes = variance * scale * sqrt(3 * (shape + 2));
+
+	return (struct pf_source){shape * scale, variance, NAN, NAN, {variance, cubes, scale, 0}};
 }
 
 struct pf_source pf_distribution_source(const struct pf_distribution *distribution)
@@ -56,7 +76,7 @@ struct pf_source pf_distribution_source(const struct pf_distribution *distributi
 	case PF_UNIFORM:
 		return pf_uniform_source(first, second);
 	case PF_GAMMA:
-		return pf_unbounded_source(first * second, first * second * second);
+		return gamma_source(first, second);
 	default:
 		return histogram_source(distribution->histogram);
 	}
@@ -127,7 +147,7 @@ static bool fit_histogram(struct pf_distribution *distribution, const struct pf_
 }
 
 /* Also gives its DISTANCE from the data. */
-static bool fit_family(struct pf_distribution *distribution, double *distance, fitter *const fits[],
+static bool fit_family(struct pf_distribution *distribution, double *distance,
 		       const struct pf_numbers *data, struct pf_error *error)
 {
 	struct pf_quantities fit = {0};
@@ -142,8 +162,7 @@ static bool fit_family(struct pf_distribution *distribution, double *distance, f
 	return true;
 }
 
-static double fit_closest(struct pf_distribution *closest, fitter *const fits[],
-			  const struct pf_numbers *data)
+double pf_distribution_closest(struct pf_distribution *closest, const struct pf_numbers *sorted)
 {
 	double least = NAN, distance;
 	struct pf_error ignored;
@@ -151,7 +170,7 @@ static double fit_closest(struct pf_distribution *closest, fitter *const fits[],
 	for (enum pf_family family = PF_NORMAL; family < PF_HISTOGRAM; family++) {
 		struct pf_distribution candidate = {.family = family};
 
-		if (fit_family(&candidate, &distance, fits, data, &ignored) && !isnan(distance) &&
+		if (fit_family(&candidate, &distance, sorted, &ignored) && !isnan(distance) &&
 		    !(distance >= least)) {
 			least = distance;
 			*closest = candidate;
@@ -160,9 +179,14 @@ static double fit_closest(struct pf_distribution *closest, fitter *const fits[],
 	return least;
 }
 
-double pf_distribution_closest(struct pf_distribution *closest, const struct pf_numbers *sorted)
+/* The Kolmogorov-Smirnov test is blind to a few values far out, which decide the noise. */
+static bool explains_extremes(const struct pf_distribution *fit, const struct pf_numbers *sorted)
 {
-	return fit_closest(closest, likeliest_fits, sorted);
+	const double least = RAREST_EXTREME / (double)sorted->count;
+
+	return fit->family == PF_UNIFORM ||
+	       (pf_distribution_below(fit, sorted->values[0]) > least &&
+		pf_distribution_below(fit, sorted->values[sorted->count - 1]) < 1 - least);
 }
 
 static bool fit_data(struct pf_distribution *distribution, const struct pf_numbers *data,
@@ -172,13 +196,14 @@ static bool fit_data(struct pf_distribution *distribution, const struct pf_numbe
 
 	switch (distribution->family) {
 	case PF_BEST_FIT:
-		return fit_closest(distribution, usual_fits, data) <
-			       pf_chance_distance(data->count) ||
+		return (pf_distribution_closest(distribution, data) <
+				pf_chance_distance(data->count) &&
+			explains_extremes(distribution, data)) ||
 		       fit_histogram(distribution, data, error);
 	case PF_HISTOGRAM:
 		return fit_histogram(distribution, data, error);
 	default:
-		return fit_family(distribution, &distance, usual_fits, data, error);
+		return fit_family(distribution, &distance, data, error);
 	}
 }
 

@@ -9,7 +9,8 @@ bool pf_division_noise(struct pf_noise *noise, const struct pf_division *divisio
 	const double run = (double)selection->m * division->shape;
 	const double all = (double)selection->n * division->shape;
 
-	*noise = (struct pf_noise){0, 0, NAN, NAN, NAN, true};
+	*noise = (struct pf_noise){
+		.squared_widths = NAN, .least = NAN, .most = NAN, .is_normal = true};
 	if (selection->m == selection->n)
 		return true;
 	if (run <= 1)

@@ -8,12 +8,24 @@
 
 struct pf_source pf_uniform_source(double low, double high)
 {
-	return (struct pf_source){(low + high) / 2, (high - low) * (high - low) / 12, low, high};
+	const double width = high - low, variance = width * width / 12;
+
+	return (struct pf_source){
+		(low + high) / 2, variance, low, high, {variance, pow(width, 3) / 32, 0, 0}};
 }
 
 struct pf_source pf_unbounded_source(double mean, double variance)
 {
-	return (struct pf_source){mean, variance, NAN, NAN};
+	return (struct pf_source){mean, variance, NAN, NAN, PF_NO_DEPARTURE};
+}
+
+static struct pf_departure scaled_departure(const struct pf_departure *one, double factor)
+{
+	const double size = fabs(factor);
+
+	return (struct pf_departure){size * size * one->variance, size * size * size * one->cubes,
+				     size * (factor > 0 ? one->rise : one->fall),
+				     size * (factor > 0 ? one->fall : one->rise)};
 }
 
 void pf_noise_add(struct pf_noise *noise, const struct pf_source *source, double coefficient,
@@ -23,12 +35,17 @@ void pf_noise_add(struct pf_noise *noise, const struct pf_source *source, double
 		return;
 
 	const double width = coefficient * (source->high - source->low);
+	const struct pf_departure added = scaled_departure(&source->departure, coefficient);
 
 	noise->mean += count * coefficient * source->mean;
 	noise->variance += count * coefficient * coefficient * source->variance;
 	noise->squared_widths += count * width * width;
 	noise->least += count * coefficient * (coefficient > 0 ? source->low : source->high);
 	noise->most += count * coefficient * (coefficient > 0 ? source->high : source->low);
+	noise->departure.variance += count * added.variance;
+	noise->departure.cubes += count * added.cubes;
+	noise->departure.rise = fmax(noise->departure.rise, added.rise);
+	noise->departure.fall = fmax(noise->departure.fall, added.fall);
 }
 
 void pf_noise_shift(struct pf_noise *noise, double constant)
@@ -45,6 +62,7 @@ void pf_noise_scale(struct pf_noise *noise, double factor)
 	noise->squared_widths *= factor * factor;
 	noise->least *= factor;
 	noise->most *= factor;
+	noise->departure = scaled_departure(&noise->departure, factor);
 }
 
 double pf_absolute_mean(const struct pf_noise *noise)

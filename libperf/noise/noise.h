@@ -6,12 +6,24 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* How a random variable differs from a normal one, for which all of this is 0. */
+struct pf_departure {
+	double variance; /* of the terms that are not normal */
+	double cubes;	 /* at least the sum of their third absolute central moments */
+
+	/* ln E exp(t * (X - mean)) <= variance * t^2 / (2 * (1 - rise * t)); and so for -X */
+	double rise, fall;
+};
+
+#define PF_NO_DEPARTURE ((struct pf_departure){0})
+
 /* What is not known is NAN. */
 struct pf_noise {
 	double mean, variance;
 	double squared_widths; /* of the independent bounded terms that D is the sum of */
 	double least, most;
-	bool is_normal; /* or near enough */
+	bool is_normal;		       /* or near enough */
+	struct pf_departure departure; /* of the sources that were added */
 };
 
 /* Before any source is added. */
@@ -20,6 +32,7 @@ struct pf_noise {
 /* One of several independent random variables; LOW and HIGH are NAN if it has no bounds. */
 struct pf_source {
 	double mean, variance, low, high;
+	struct pf_departure departure;
 };
 
 struct pf_source pf_uniform_source(double low, double high);

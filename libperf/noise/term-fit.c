@@ -103,8 +103,10 @@ static void describe_terms(struct pf_term_fit *fit)
 		range[0] = values[0];
 		range[1] = values[count - 1];
 	}
-	fit->source = (struct pf_source){pf_quantity(&sample, "mean"), pf_quantity(&sample, "var"),
-					 range[0], range[1]};
+	fit->source = (struct pf_source){.mean = pf_quantity(&sample, "mean"),
+					 .variance = pf_quantity(&sample, "var"),
+					 .low = range[0],
+					 .high = range[1]};
 	fit->skewness = pf_quantity(&sample, "skewness");
 	fit->distance = pf_distribution_closest(&fit->closest, &fit->sorted);
 	fit->fits = fit->distance <= fmax(CLOSE_ENOUGH, pf_chance_distance(count));

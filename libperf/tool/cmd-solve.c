@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* perforate-tool solve: from specifications to a plan on stdout.  doc/specifications.md has the
- * rest. */
+/*
+ * perforate-tool solve: from specifications to lines of KNOB<TAB>SOURCE, where SOURCE has the
+ * loop.  doc/specifications.md has the rest.
+ */
 #include <getopt.h>
 #include <inttypes.h>
 #include <math.h>
@@ -11,7 +13,7 @@
 #include "base/array.h"
 #include "noise/locate.h"
 #include "noise/solve.h"
-#include "plan/plan-format.h"
+#include "runtime/knob.h"
 #include "tool/commands.h"
 
 #define USUAL_SIZE 1000
@@ -27,7 +29,7 @@ static const struct option options[] = {
 struct request {
 	struct pf_parameters settings, given, data;
 	struct pf_goal goal;
-	struct pf_plan plan;
+	size_t knobs; /* so far */
 	struct pf_error *error;
 };
 
@@ -93,7 +95,9 @@ static const char *knob_file(const char *path)
 	return path;
 }
 
-static bool print_loop(FILE *knob, struct request *request, const struct pf_model *model)
+/* Sets *PATH, which the caller frees, to the loop's file. */
+static bool print_loop(FILE *knob, char **path, struct request *request,
+		       const struct pf_model *model)
 {
 	const char *const loop = pf_parameter_text(&request->settings, "loop");
 	const char *source = pf_parameter_text(&request->settings, "source");
@@ -102,8 +106,16 @@ static bool print_loop(FILE *knob, struct request *request, const struct pf_mode
 	char *beside = NULL;
 	bool done = true;
 
-	if (loop)
-		return fputs(loop, knob) >= 0;
+	if (loop) {
+		struct pf_knob named;
+		const char *const fault = pf_knob_parse(&named, pf_text_of(loop));
+
+		if (fault)
+			return pf_fail(request->error, "--loop %s: %s", loop, fault);
+		fputs(loop, knob);
+		*path = source ? strdup(source) : strndup(named.file.start, named.file.length);
+		return *path || pf_out_of_memory(request->error);
+	}
 	if (!source && spec->is_source) {
 		source = spec->path;
 		place.column = pf_byte_column(spec->text, place.start);
@@ -113,8 +125,10 @@ static bool print_loop(FILE *knob, struct request *request, const struct pf_mode
 			      : pf_fail_at(request->error, spec->path, 0,
 					   "no source lies beside it; give --source or --loop");
 	}
-	if (done)
+	if (done) {
 		fprintf(knob, "%s:%u:%u", knob_file(source), place.line, place.column);
+		done = (*path = strdup(source)) || pf_out_of_memory(request->error);
+	}
 	free(beside);
 	return done;
 }
@@ -141,6 +155,7 @@ static void explain(const char *knob, const struct pf_solution *solution,
 		    const struct pf_goal *goal)
 {
 	const struct pf_assessment *const figures = &solution->assessment;
+	const bool is_exact = solution->method == PF_BY_CHERNOFF && !figures->departs;
 
 	if (!solution->found) {
 		fprintf(stderr, "%s: no perforation %s\n", knob,
@@ -155,24 +170,23 @@ static void explain(const char *knob, const struct pf_solution *solution,
 			? figures->noise.mean
 			: 0,
 		sqrt(figures->noise.variance), figures->holds ? "meets" : "does not meet",
-		pf_method_names[solution->method]);
-	if (solution->method == PF_BY_NORMAL)
-		fputs("  that takes the noise to be normal; for skewed inputs, use --bound "
-		      "chebyshev\n",
-		      stderr);
+		pf_method_names[is_exact ? PF_BY_NORMAL : solution->method]);
+	if (solution->method == PF_BY_NORMAL && figures->departs)
+		fputs("  that takes the noise to be normal, and it is not\n", stderr);
 }
 
 static bool plan_model(struct request *request, const struct pf_model *model)
 {
 	struct pf_solution solution;
-	char *text = NULL;
+	char *text = NULL, *source = NULL;
 	size_t size;
 	FILE *const knob = open_memstream(&text, &size);
 
 	if (!knob)
 		return pf_out_of_memory(request->error);
 
-	bool done = print_loop(knob, request, model) && pf_solve(&solution, model, &request->goal);
+	bool done = print_loop(knob, &source, request, model) &&
+		    pf_solve(&solution, model, &request->goal);
 
 	if (done && solution.found)
 		print_setting(knob, &solution);
@@ -180,8 +194,11 @@ static bool plan_model(struct request *request, const struct pf_model *model)
 		done = pf_out_of_memory(request->error);
 	if (done)
 		explain(text, &solution, &request->goal);
-	done = done &&
-	       (!solution.found || pf_plan_add(&request->plan, text, NULL, 0, request->error));
+	if (done && solution.found) {
+		printf("%s\t%s\n", text, source);
+		request->knobs++;
+	}
+	free(source);
 	free(text);
 	return done;
 }
@@ -216,11 +233,9 @@ int cmd_solve(int argc, char **argv)
 
 	for (int i = optind; done && i < argc; i++)
 		done = plan_file(&request, argv[i]);
-	if (done && request.plan.count > 1 && pf_parameter_text(&request.settings, "loop"))
+	if (done && request.knobs > 1 && pf_parameter_text(&request.settings, "loop"))
 		done = pf_fail(&error, "--loop is for one block, and there are several");
 	done = done && pf_parameters_all_used(&request.given, "a size that a block reads") &&
-	       pf_parameters_all_used(&request.data, "an input that is to be fitted") &&
-	       pf_plan_write(stdout, &request.plan, NULL, 0, &error);
-	pf_plan_free(&request.plan);
+	       pf_parameters_all_used(&request.data, "an input that is to be fitted");
 	return done ? STATUS_DONE : complain(STATUS_USAGE, "%s", error.message);
 }

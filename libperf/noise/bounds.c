@@ -1,0 +1,138 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "noise/bounds.h"
+
+#include <gsl/gsl_cdf.h>
+#include <gsl/gsl_integration.h>
+#include <gsl/gsl_sf_erf.h>
+#include <math.h>
+
+#define QUADRATURE_POINTS 200
+
+/* Shevtsova's constant in the Berry-Esseen theorem, for terms that differ in distribution. */
+#define BERRY_ESSEEN 0.56
+
+/* Tangents to a normal tail are tried at these distances below its quantile, in deviations. */
+#define FARTHEST_TANGENT 8.0
+#define TANGENT_RATIO 0.8
+#define TANGENTS 40
+
+static bool is_exactly_normal(const struct pf_noise *noise)
+{
+	return noise->departure.variance == 0;
+}
+
+/* The most that ln E exp(RATE * X) can be, where X has that VARIANCE and its tail that SCALE. */
+static double log_generating(double variance, double scale, double rate)
+{
+	return scale * rate < 1 ? variance * rate * rate / (2 * (1 - scale * rate)) : INFINITY;
+}
+
+/*
+ * Chernoff's bound, but for only the part of D that is not normal.  The normal part's tail
+ * is log-concave, so it lies below the exponential that touches it at any X.
+ */
+static double tangent_bound(const struct pf_noise *noise, double scale, double eps)
+{
+	const double deviation = sqrt(fmax(0, noise->variance - noise->departure.variance));
+	const double quantile = gsl_cdf_ugaussian_Qinv(eps);
+	double least = INFINITY;
+
+	for (int i = 0; deviation > 0 && i < TANGENTS; i++) {
+		const double x = quantile - FARTHEST_TANGENT * pow(TANGENT_RATIO, i);
+		const double rate = gsl_sf_hazard(x) / deviation;
+		const double exponent = log(gsl_cdf_ugaussian_Q(x) / eps) +
+					log_generating(noise->departure.variance, scale, rate);
+
+		least = fmin(least, deviation * x + exponent / rate);
+	}
+	return least;
+}
+
+/* How far D may stray from its mean towards the side whose tail has that SCALE. */
+static double one_sided_bound(const struct pf_noise *noise, double scale, double eps)
+{
+	const double v = noise->variance, rarity = -log(eps);
+	const double left = eps - BERRY_ESSEEN * noise->departure.cubes / (v * sqrt(v));
+	const double bernstein = sqrt(2 * v * rarity) + scale * rarity;
+	const double berry_esseen = left > 0 ? gsl_cdf_ugaussian_Qinv(left) * sqrt(v) : INFINITY;
+
+	return fmin(fmin(bernstein, berry_esseen), tangent_bound(noise, scale, eps));
+}
+
+double pf_bound_tail(const struct pf_noise *noise, double eps)
+{
+	struct pf_quantities classic = {0};
+
+	pf_noise_describe(&classic, noise, eps);
+	if (is_exactly_normal(noise))
+		return pf_quantity(&classic, "normal");
+
+	const double above = one_sided_bound(noise, noise->departure.rise, eps / 2) + noise->mean;
+	const double below = one_sided_bound(noise, noise->departure.fall, eps / 2) - noise->mean;
+
+	return fmin(fmin(fmax(above, below), pf_quantity(&classic, "chebyshev")),
+		    fmin(pf_quantity(&classic, "hoeffding"), pf_quantity(&classic, "worst")));
+}
+
+static double normal_moment(const struct pf_noise *noise, double order)
+{
+	if (order == 1)
+		return pf_absolute_mean(noise);
+
+	gsl_integration_fixed_workspace *const rule = gsl_integration_fixed_alloc(
+		gsl_integration_fixed_hermite, QUADRATURE_POINTS, 0, 0.5, 0, 0);
+	const double *const points = gsl_integration_fixed_nodes(rule);
+	const double *const weights = gsl_integration_fixed_weights(rule);
+	double sum = 0;
+
+	for (size_t i = 0; i < QUADRATURE_POINTS; i++)
+		sum += weights[i] *
+		       pow(fabs(noise->mean + sqrt(noise->variance) * points[i]), order);
+	gsl_integration_fixed_free(rule);
+	return sum / sqrt(2 * M_PI);
+}
+
+/* How far E|D| can be from that of a normal D: the Berry-Esseen theorem in its L1 form. */
+static double distance_from_normal(const struct pf_noise *noise)
+{
+	return noise->departure.cubes / noise->variance;
+}
+
+/* From |x|^p <= (p / (e * rate))^p * exp(rate * |x|), which holds at any rate. */
+static double exponential_moment(const struct pf_noise *noise, double scale, double order)
+{
+	const double rate = 1 / (scale + sqrt(noise->variance / order));
+	const double generating = M_LN2 + log_generating(noise->variance, scale, rate);
+
+	return pow(fabs(noise->mean) + order / rate * exp(generating / order - 1), order);
+}
+
+double pf_bound_moment(const struct pf_noise *noise, double order)
+{
+	const double mean_square = noise->variance + noise->mean * noise->mean;
+	const double scale = fmax(noise->departure.rise, noise->departure.fall);
+	const double even = 2 * ceil(order / 2);
+
+	if (is_exactly_normal(noise))
+		return normal_moment(noise, order);
+	if (order == 1)
+		return fmin(sqrt(mean_square),
+			    normal_moment(noise, 1) + distance_from_normal(noise));
+	if (order <= 2)
+		return pow(mean_square, order / 2);
+
+	/* A uniform source has no even moment above a normal one's. */
+	return scale == 0 ? pow(normal_moment(noise, even), order / even)
+			  : exponential_moment(noise, scale, order);
+}
+
+double pf_bound_variance(const struct pf_noise *noise)
+{
+	if (is_exactly_normal(noise))
+		return pf_absolute_variance(noise);
+
+	const double e = fabs(noise->mean);
+	const double least = fmax(e, normal_moment(noise, 1) - distance_from_normal(noise));
+
+	return fmax(0, noise->variance - (least - e) * (least + e));
+}
