@@ -75,6 +75,11 @@ static void read_tally(const char *value)
 	options.tally = xstrdup(value);
 }
 
+static void read_shapes(const char *value)
+{
+	options.shapes = xstrdup(value);
+}
+
 static void read_loop(const char *value)
 {
 	request wanted = {xstrdup(value), {}, NULL, NULL, 0, 0};
@@ -135,6 +140,7 @@ static void read_argument(const char *key, const char *value)
 		{"plan", read_plan},	   {"statements", read_statements},
 		{"explain", read_explain}, {"tally", read_tally},
 		{"level", read_level},	   {"prefix-map", read_prefix_map},
+		{"shapes", read_shapes},
 	};
 
 	for (const auto &argument : arguments) {
@@ -148,7 +154,7 @@ static void read_argument(const char *key, const char *value)
 	}
 	error_at(UNKNOWN_LOCATION,
 		 "perforate: unknown argument %qs; the known ones are mode, loop, plan, level, "
-		 "statements, explain, prefix-map and tally",
+		 "statements, explain, prefix-map, shapes and tally",
 		 key);
 }
 

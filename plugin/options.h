@@ -37,6 +37,7 @@ struct plugin_options {
 	std::vector<const char *> plan_files; /* with those that they include */
 	std::vector<request> requests;
 	unsigned levels;
+	const char *shapes; /* the file to list them in, or NULL */
 };
 
 extern plugin_options options;

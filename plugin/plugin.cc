@@ -5,6 +5,7 @@
 #include "function.h"
 #include "hints.h"
 #include "instrument.h"
+#include "listing.h"
 #include "options.h"
 #include "request.h"
 #include "runtime.h"
@@ -97,6 +98,8 @@ static void after_early_passes(void *, void *)
 static void finish_unit(void *, void *)
 {
 	report_requests();
+	if (options.shapes)
+		list_shapes(options.shapes);
 }
 
 /* As in "12.2.0 for x86_64". */

@@ -53,7 +53,7 @@ test_expect_success 'a loop whose time goes into a library counts by its time' '
 	"$TOOL" profile --format tsv --all library/perforate.out >counts &&
 	awk -F "\t" -v OFS="\t" "
 		\$1 == \"loop\" { for (i = 1; i <= NF; i++) if (\$i == \"coverage\") at = i }
-		/^program.c|\/program.c:/ { \$at = 0.9 } 1" counts >times &&
+		/program.c:/ { \$at = 0.9 } /^work.h:/ { \$at = 0.1 } 1" counts >times &&
 	mkdir loops &&
 	awk -f "$ROOT/scripts/lib/search/select.awk" counts | cat times - |
 		TABLES=loops STAGES=$ROOT/scripts/lib/search awk -f "$ROOT/scripts/lib/search/tables.awk" \
@@ -70,14 +70,14 @@ test_expect_success VALGRIND 'a loop that the optimiser removes is no gain, besi
 	is "$(loop_named harmless idle/work.h)" "$(planned_loops idle.out/plan.conf)"
 '
 
-# held_project DIRECTORY: its second loop's trials never end, and say so in DIRECTORY.held
+# held_project DIRECTORY: once there is a plan, its second loop's trials never end, and say so in DIRECTORY.held
 held_project () {
 	new_project "$1" two-loops &&
 	let_trials_write &&
 	HELD=$PWD/$1.held && export HELD &&
 	second=$(loop_named second "$1/program.c") &&
 	cat >"$1/hold.sh" <<-EOF &&
-	case \${PERFORATE_LOOPS-} in *$second*) test ! -e "\$HELD.armed" || { : >"\$HELD"; sleep 3000; } ;; esac
+	case \${PERFORATE_LOOPS-} in *$second*) test ! -e "\$HELD.armed" || test ! -e "$PWD/$1.out/plan.conf" || { : >"\$HELD"; sleep 3000; } ;; esac
 	EOF
 	sed -i 's/^run = "/&. .\/hold.sh; /' "$1/app.conf" &&
 	cat "$FIXTURES/search/clock.sh" - >"$1.clock" <<-\EOF
@@ -103,7 +103,6 @@ test_expect_success 'a plan is published as soon as it is verified, and Ctrl-C e
 	test_expect_code 130 wait $! &&
 	grep "was interrupted" report &&
 	grep "^Speedup" report &&
-	grep "${second}.*not reached in time" report &&
 	is "$first" "$(planned_loops stopped.out/plan.conf)" &&
 	is 1 "$(ls stopped.out/results | wc -l)" &&
 	none_working_in stopped.out

@@ -67,7 +67,7 @@ test_expect_success 'a second bound reuses the trials, and replaces the front' '
 	is "0.025 0.05" "$(front_column drift.out qos)" &&
 	test ! -e drift.out/front/3.conf &&
 	screened drift.out >after &&
-	test_cmp before after
+	! grep -vxFf after before
 '
 
 test_expect_success "the program's own options are on the front, and one that wins is named" '

@@ -40,7 +40,7 @@ lz4_run () {
 }
 
 fribidi_build () {
-	meson setup --buildtype=plain -Ddocs=false built
+	CC=${CC:-gcc} meson setup --buildtype=plain -Ddocs=false built
 	ninja -C built
 }
 

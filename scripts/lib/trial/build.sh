@@ -152,6 +152,8 @@ update_build () {
 	fi
 	printf '%s\n' "$knobs" | cut -f 1,2 | "$tool" plan write >"$tree.plan"
 
+	# Dependency files list the plan, and a new one would have every unit compiled again.
+	touch -t 200001010000 "$tree.plan"
 	test -z "$units" || rebuild_units "$kind" "$units"
 	if test -z "$units" || ! compiled_all "$kind" "$units"
 	then

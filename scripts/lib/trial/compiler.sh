@@ -29,11 +29,11 @@ case ${compiles:+$PERFORATE_BUILD_KIND} in
 	;;
 switch)
 	set -- "$@" -fplugin="$PERFORATE_BUILD_PLUGIN" -fplugin-arg-perforate-mode=switch \
-		-fplugin-arg-perforate-statements=on
+		-fplugin-arg-perforate-statements=on -fplugin-arg-perforate-prefix-map=off
 	;;
 profile | count | record)
 	set -- "$@" -fplugin="$PERFORATE_BUILD_PLUGIN" \
-		-fplugin-arg-perforate-mode="$PERFORATE_BUILD_KIND"
+		-fplugin-arg-perforate-mode="$PERFORATE_BUILD_KIND" -fplugin-arg-perforate-prefix-map=off
 	;;
 *)
 	test "$PERFORATE_BUILD_KIND" != filled || set -- "$@" -ftrivial-auto-var-init=pattern
