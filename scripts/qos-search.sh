@@ -27,8 +27,9 @@ The second form searches the current directory.  The same command again resumes.
   --extract COMMAND  prints what matters (stdout, and all files that it writes)
   --train FILE       an input that guides the search; repeatable
   --validate FILE    an input that only tests the result; repeatable
-  --train-args TEXT, --validate-args TEXT
-                     such an input that is a string of arguments, for \$INPUT
+  --train-args TEXT  a training input that is a string of arguments, for \$INPUT
+  --validate-args TEXT
+                     likewise, for validation
 $(describe_shared_options)
 EOF
 }

@@ -39,7 +39,7 @@ program () {
 		$loop
 		EOF
 		counted=no && case $notes in *counted*) counted=yes ;; esac &&
-		add_row loops $id "a.c:$id" "a.c:$id:1" "f$id" no "$share" "$share" 1 0 100 yes $counted \
+		add_row loops "$id" "a.c:$id" "a.c:$id:1" "f$id" no "$share" "$share" 1 0 100 yes "$counted" \
 			"$(test -z "$inner" && echo no || echo yes)" "shape$id" a.c "$notes" - - || return
 	done
 }

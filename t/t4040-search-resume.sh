@@ -135,9 +135,10 @@ test_expect_success 'an original whose output has changed behind our back is mea
 	new_project behind two-loops &&
 	echo "$PWD/scale" >behind/pointer &&
 	echo 2 >scale &&
-	is 0.02 "$(loss_with behind "./program \"\$(cat pointer)\"")" &&
+	run="./program \"\$(cat pointer)\" && tr 27 ab <\"\$(cat pointer)\"" &&
+	is 0.02 "$(loss_with behind "$run")" &&
 	echo 7 >scale &&
-	is 0.07 "$(loss_with behind "./program \"\$(cat pointer)\"" 2>err)" &&
+	is 0.07 "$(loss_with behind "$run" 2>err)" &&
 	grep "output has changed" err
 '
 

@@ -103,6 +103,7 @@ test_expect_success 'a plan is published as soon as it is verified, and Ctrl-C e
 	test_expect_code 130 wait $! &&
 	grep "was interrupted" report &&
 	grep "^Speedup" report &&
+	grep "${second}.*not reached in time" report &&
 	is "$first" "$(planned_loops stopped.out/plan.conf)" &&
 	is 1 "$(ls stopped.out/results | wc -l)" &&
 	none_working_in stopped.out

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
+# shellcheck shell=dash disable=SC2034 # other files use its variables
 #
 # What can be read from a PARSEC 2.1 or 3.0, $suite.
 

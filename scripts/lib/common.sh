@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
+# shellcheck shell=dash disable=SC2034 # other files use its variables
 #
 # What every command needs.  The command sets $root before it reads this file.
 #
@@ -29,7 +29,7 @@ warn () {
 
 # remark SENTENCE...: a warning that the report repeats
 remark () {
-	if ! grep -qsxF -e "$*" "$state/remarks"
+	if ! grep -qsxF -e "$*" "${state:?}/remarks"
 	then
 		warn "$*"
 		printf '%s\n' "$*" >>"$state/remarks"

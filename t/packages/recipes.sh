@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=sh disable=SC2154 # run.sh sets $jobs
+# shellcheck shell=sh
 #
 # For each package: how it builds, its own tests, and a typical run.
 

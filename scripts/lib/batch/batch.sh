@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=dash disable=SC2034,SC2154 source-path=SCRIPTDIR/../../..
+# shellcheck shell=dash disable=SC2034 source-path=SCRIPTDIR/../../..
 #
 # The batch directory, $batch:
 #
@@ -45,6 +45,8 @@ open_batch () {
 read_batch () {
 	open_batch "$1"
 	test -s "$control/settings" || refuse "the batch in $batch never started; give its command again"
+	batch_directory='' bounds='' on_slurm=no array_size='' task_processors=1 slurm_options=''
+
 	# shellcheck source=/dev/null
 	. "$control/settings"
 }

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
+# shellcheck shell=dash disable=SC2034 # other files use its variables
 #
 # Rows that are filled in bit by bit, as those of a batch's directory are.  Each is a
 # file of NAME=VALUE lines under $state, and a later line overrides an earlier.

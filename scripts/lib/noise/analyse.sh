@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=dash disable=SC2034,SC2154 source-path=SCRIPTDIR/../../..
+# shellcheck shell=dash disable=SC2034 source-path=SCRIPTDIR/../../..
 #
 # "noise.sh analyse": chooses loops, records their terms, and has them fitted.  It works in a
 # search's directory, whose builds and trials the two share.

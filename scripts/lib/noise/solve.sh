@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=dash disable=SC2154
+# shellcheck shell=dash
 #
 # "noise.sh solve": the tool chooses each knob.  The plugin then applies it once, which gives
 # the loop's shape, and shows that the loop is compiled and takes the knob.

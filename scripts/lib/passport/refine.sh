@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
+# shellcheck shell=dash disable=SC2034 # other files use its variables
 #
 # "passport.sh refine": holds the passports against the runs so far.  A generated one that is
 # stale is refitted, and the old one stays beside it as FILE.old.

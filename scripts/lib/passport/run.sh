@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
+# shellcheck shell=dash disable=SC2034 # other files use its variables
 #
 # "passport.sh run": runs the plan on each input, beside the exact pipeline, and judges the two
 # last outputs by the last stage's metric.

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=dash disable=SC2154 source-path=SCRIPTDIR/../../..
+# shellcheck shell=dash source-path=SCRIPTDIR/../../..
 #
 # usage: stage.sh RESULT WORKSPACE APP INPUT run VARIANT PLAN OUTPUT [EXACT_ENDING]
 #        stage.sh RESULT WORKSPACE APP INPUT judge EXACT_OUTPUT OUTPUT

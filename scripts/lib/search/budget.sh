@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
+# shellcheck shell=dash disable=SC2034 # other files use its variables
 #
 # --budget, and Ctrl-C.  The search runs apart and is simply stopped, since its tables are a whole
 # state at every moment.  What it needs to know of the time is only when to verify what it has.

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
+# shellcheck shell=dash disable=SC2034 # other files use its variables
 #
 # After an edit of the source, the plan that the last search chose is verified first.  It must have
 # been chosen in the same way and by the same inputs, or it would not be validated now.

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=dash disable=SC2034,SC2154 source-path=SCRIPTDIR/../../..
+# shellcheck shell=dash disable=SC2034 source-path=SCRIPTDIR/../../..
 #
 # A whole search, and the parts of one that other nodes can do beforehand.  The stages decide, and
 # this only has them run in turn and their requests served.  doc/method.md describes the whole.
@@ -28,10 +28,7 @@
 . "$root/scripts/lib/search/forecast.sh"
 . "$root/scripts/lib/report/results.sh"
 . "$root/scripts/lib/report/report.sh"
-
-# Tests bring a clock of their own, so that no verdict of theirs rests on the real one.
-# shellcheck source=/dev/null
-test -z "${PERFORATE_TEST_CLOCK-}" || . "$PERFORATE_TEST_CLOCK"
+. "$root/scripts/lib/report/publish.sh"
 
 # Down to the loops that a second look may want.
 LEAST_SHARE=0.0002
@@ -48,6 +45,10 @@ MILESTONE_RUNS=100
 
 # With fewer candidates left to screen, the final plan comes nearly as soon as a first would.
 FEW_CANDIDATES=5
+
+# Tests bring a clock of their own, so that no verdict of theirs rests on the real one.
+# shellcheck source=/dev/null
+test -z "${PERFORATE_TEST_CLOCK-}" || . "$PERFORATE_TEST_CLOCK"
 
 open_search () {
 	started=$(now)

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
+# shellcheck shell=dash disable=SC2034 # other files use its variables
 #
 # Verifying a plan: it is built for real, judged on every input, checked for unset memory, and
 # timed.  Settling does the same with a build from scratch and fresh runs, so that having been
@@ -235,12 +235,12 @@ training_loss_of () {
 
 # The fastest within the bound, as far as the training inputs tell.
 best_alternative () {
-	local name loss
+	local name lost
 
 	for name in $(alternative_names)
 	do
-		loss=$(training_loss_of "$name")
-		test "$loss" = - || holds "$loss > $bound" ||
+		lost=$(training_loss_of "$name")
+		test "$lost" = - || holds "$lost > $bound" ||
 			query timings 'speedup low' plan="option:$name" scope=training | sed "s/^/$name$tab/"
 	done | sort -s -k 2,2gr | awk 'NR == 1 && $3 > 1 { print $1 }'
 }

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
+# shellcheck shell=dash disable=SC2034 # other files use its variables
 #
 # What the user is told of the judging, and the extractors that we suggest when it is in the way.
 # $state/judging is the tool's account of it; see libperf/judge/describe.c.

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
+# shellcheck shell=dash disable=SC2034 # other files use its variables
 #
 # The kernel keeps builds and trials from changing anything but our own folders.
 # libperf/measure/confine.h says how.
@@ -15,7 +15,8 @@ allow_writing () {
 	*:*) refuse "$1 cannot take a path with a colon: '$2'" ;;
 	esac
 	test -d "$2" || refuse "$1 needs a folder, and '$2' is none"
-	export PERFORATE_WRITABLE="${PERFORATE_WRITABLE:+$PERFORATE_WRITABLE:}$(readlink -f -- "$2")"
+	PERFORATE_WRITABLE=${PERFORATE_WRITABLE:+$PERFORATE_WRITABLE:}$(readlink -f -- "$2")
+	export PERFORATE_WRITABLE
 }
 
 # Sets $writable to quoted options for the tool, or $barrier to "none".

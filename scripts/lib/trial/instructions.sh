@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
+# shellcheck shell=dash disable=SC2034 # other files use its variables
 #
 # Machine instructions, counted by Valgrind's Cachegrind.  They repeat exactly, and so
 # show a gain of one percent, which no clock on a shared machine does.

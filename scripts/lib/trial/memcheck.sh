@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
+# shellcheck shell=dash disable=SC2034 # other files use its variables
 #
 # Skipping a loop that fills a buffer can leave the output looking fine, on the strength of
 # whatever the buffer held before; the next build then differs.  Valgrind's memcheck finds that.

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
+# shellcheck shell=dash disable=SC2034 # other files use its variables
 #
 # The original program: how long it takes, and what its output does by itself.
 
@@ -66,7 +66,7 @@ study_output () {
 
 	reference_of "$1" >/dev/null
 	study_noise "$1"
-	test $is_resumed = no || repeats=$(repeats_reference "$1")
+	test "$is_resumed" = no || repeats=$(repeats_reference "$1")
 	test "$repeats" = no || return 0
 	say "the original's output$(on_input "$1") has changed, so the earlier trials do not apply"
 	outdate_input "$1"

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=dash disable=SC2034,SC2154 # the files here share variables
+# shellcheck shell=dash disable=SC2034 # other files use its variables
 #
 # The store, $trials: a record for each finished measurement, named by all that it
 # depends on.  RECORD.origin has the host, the compiler and the load that it was made with.

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=dash disable=SC2034,SC2154 source-path=SCRIPTDIR/../../..
+# shellcheck shell=dash disable=SC2034 source-path=SCRIPTDIR/../../..
 #
 # What a set of knobs does to the output.  The measure_* functions, here and
 # elsewhere, do the work; they are called through the store, and so only once.

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=dash disable=SC2034,SC2154 source-path=SCRIPTDIR/../../..
+# shellcheck shell=dash disable=SC2034 source-path=SCRIPTDIR/../../..
 #
 # Builds and runs a workload: x264, or a C file of this folder.  A variant is plain, ours,
 # gprof or gcov.  If $BENCH_KEEP names a folder, builds stay there, and are made again only
