@@ -115,11 +115,25 @@ static bool note_binding(struct builder *builder, const char *path)
 	return binding.fd >= 0 && binding.path;
 }
 
+/* Bound back by itself, such a folder would hide what was mounted in it through the other. */
+static bool is_in_another(const struct pf_confinement *confinement, size_t which)
+{
+	const char *const path = confinement->writable[which];
+
+	for (size_t i = 0; i < confinement->writable_count; i++)
+		if (pf_path_within(confinement->writable[i], path) &&
+		    (i < which || strcmp(confinement->writable[i], path)))
+			return true;
+	return false;
+}
+
 static bool bind_writable(struct builder *builder)
 {
 	for (size_t i = 0; i < builder->confinement->writable_count; i++) {
 		const char *const path = builder->confinement->writable[i];
 
+		if (is_in_another(builder->confinement, i))
+			continue;
 		if (mount(path, path, NULL, MS_BIND | MS_REC, NULL) || !note_binding(builder, path))
 			return failed(builder->error, "binding", path);
 	}
@@ -278,6 +292,7 @@ static bool mount_layers(struct builder *builder)
 
 static bool add_overlays(struct builder *builder)
 {
+	const size_t folders = builder->binding_count;
 	const char *folder;
 
 	if (!mount_layers(builder))
@@ -297,7 +312,7 @@ static bool add_overlays(struct builder *builder)
 
 		if (mount(path_of_fd(binding->fd).text, binding->path, NULL, MS_BIND | MS_REC,
 			  NULL) &&
-		    i < builder->confinement->writable_count)
+		    i < folders)
 			return failed(builder->error, "binding", binding->path);
 	}
 	return true;
