@@ -4,14 +4,14 @@
  * are changed first: a change leaves the blocks of inner loops as they were.
  */
 #include "instrument.h"
-#include "additions.h"
-#include "effects.h"
-#include "hints.h"
-#include "probes.h"
-#include "request.h"
-#include "rewrite.h"
-#include "runtime.h"
-#include "warnings.h"
+#include "analysis/additions.h"
+#include "analysis/effects.h"
+#include "parallel/hints.h"
+#include "probe/probes.h"
+#include "source/request.h"
+#include "rewrite/rewrite.h"
+#include "emit/runtime.h"
+#include "rewrite/warnings.h"
 
 namespace
 {

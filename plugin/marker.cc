@@ -3,9 +3,9 @@
  * Finds the loops of a function that has just been turned into GIMPLE, where each
  * is still a label and a jump back to it, and plants their markers.
  */
-#include "openmp.h"
+#include "rewrite/openmp.h"
 #include "options.h"
-#include "request.h"
+#include "source/request.h"
 
 namespace
 {

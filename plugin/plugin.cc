@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The plugin's entry point, and where its passes sit.  doc/architecture.md has the overview. */
-#include "cache.h"
-#include "depend.h"
-#include "function.h"
-#include "hints.h"
+#include "source/cache.h"
+#include "source/depend.h"
+#include "source/function.h"
+#include "parallel/hints.h"
 #include "instrument.h"
-#include "listing.h"
+#include "source/listing.h"
 #include "options.h"
-#include "request.h"
-#include "runtime.h"
-#include "site.h"
+#include "source/request.h"
+#include "emit/runtime.h"
+#include "source/site.h"
 
 int plugin_is_GPL_compatible;
 

@@ -6,12 +6,12 @@ TARGET_GCC ?= gcc
 # Deferred, so that "make setup all" asks the compiler only after setup.
 PLUGIN_HEADERS = $(shell $(TARGET_GCC) -print-file-name=plugin)/include
 
-PLUGIN_SOURCES = $(wildcard plugin/*.cc)
+PLUGIN_SOURCES = $(wildcard plugin/*.cc plugin/*/*.cc)
 PLUGIN_C_SOURCES = $(wildcard libperf/base/*.c libperf/plan/config*.c) libperf/plan/plan.c \
 	libperf/runtime/knob.c
 PLUGIN_OBJECTS = $(PLUGIN_SOURCES:%.cc=$(BUILD)/%.o) $(PLUGIN_C_SOURCES:%.c=$(BUILD)/plugin/%.o)
 PLUGIN_CXXFLAGS = -std=gnu++17 -fPIC -fno-rtti -fno-exceptions -fvisibility-inlines-hidden \
-	$(PROJECT_CPPFLAGS) -I$(BUILD)/plugin -isystem $(PLUGIN_HEADERS) $(CPPFLAGS) $(WARNINGS)
+	$(PROJECT_CPPFLAGS) -iquote plugin -I$(BUILD)/plugin -isystem $(PLUGIN_HEADERS) $(CPPFLAGS) $(WARNINGS)
 PRECOMPILED = $(BUILD)/plugin/gcc-compat.h
 
 # Users' CFLAGS stay out: embed.awk must understand the result, and it must call no library.
@@ -42,7 +42,7 @@ $(BUILD)/plugin/%-runtime.inc: $(wildcard libperf/runtime/*) $(BUILD)/plugin/tar
 	LC_ALL=C awk -v group=__perforate2_$*_runtime -f libperf/runtime/embed.awk \
 		$(@:.inc=.s) $(@:.inc=.s) >$@
 
-$(BUILD)/plugin/runtime.o: $(RUNTIME_STRINGS)
+$(BUILD)/plugin/emit/runtime.o: $(RUNTIME_STRINGS)
 
 # Reading GCC's headers anew would be half the work on each source file.
 $(PRECOMPILED).gch: plugin/gcc-compat.h $(BUILD)/plugin/target-gcc
@@ -50,6 +50,7 @@ $(PRECOMPILED).gch: plugin/gcc-compat.h $(BUILD)/plugin/target-gcc
 	$(CXX) $(PLUGIN_CXXFLAGS) $(CXXFLAGS) -x c++-header -o $@ $(PRECOMPILED)
 
 $(BUILD)/plugin/%.o: plugin/%.cc $(PRECOMPILED).gch
+	@mkdir -p $(@D)
 	$(CXX) $(PLUGIN_CXXFLAGS) $(CXXFLAGS) -include $(PRECOMPILED) -MMD -MP -c -o $@ $<
 
 $(BUILD)/plugin/libperf/%.o: libperf/%.c

@@ -100,7 +100,7 @@ do
 done
 
 "$CC" -D_GNU_SOURCE -I"$ROOT/libperf" -o estimate "$FIXTURES/loops/estimate.c" \
-	"$ROOT/libperf/measure/parallel.c" -lgsl -lgslcblas -lm
+	"$ROOT/libperf/report/parallel.c" -lgsl -lgslcblas -lm
 
 # estimates WHAT SPEEDUP TOTAL LOOP ENTRIES ITERATIONS CORES REGION
 estimates () {

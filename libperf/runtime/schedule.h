@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Which iterations each strategy keeps.  Switch builds run this code; for apply
- * builds, plugin/schedule.cc generates its equivalent.
+ * builds, plugin/rewrite/schedule.cc generates its equivalent.
  */
 #ifndef PERFORATE_RUNTIME_SCHEDULE_H
 #define PERFORATE_RUNTIME_SCHEDULE_H

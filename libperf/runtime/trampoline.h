@@ -3,7 +3,7 @@
  * A leaf's probes call the runtime from inline assembly, so that the compiler
  * need not free a register for a call that seldom comes.  They pass two
  * arguments on the stack, and a trampoline saves the general registers; the
- * runtime uses no others.  plugin/probe-asm.cc has the other side.
+ * runtime uses no others.  plugin/probe/probe-asm.cc has the other side.
  */
 #ifndef PERFORATE_RUNTIME_TRAMPOLINE_H
 #define PERFORATE_RUNTIME_TRAMPOLINE_H

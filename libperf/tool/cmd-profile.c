@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "base/array.h"
-#include "measure/parallel.h"
-#include "measure/profile-escape.h"
-#include "measure/profile-report.h"
+#include "report/parallel.h"
+#include "report/escape.h"
+#include "report/report.h"
 #include "tool/commands.h"
 
 enum {

@@ -24,7 +24,7 @@ CPPCHECK = cppcheck --quiet -j2 --error-exitcode=1 --enable=warning,performance,
 # GCC's headers are too much for cppcheck, so its iteration macros have stand-ins.
 lint-cppcheck: $(RUNTIME_STRINGS)
 	$(CPPCHECK) --std=c11 -D__x86_64__ '-D__asm__(...)=' $(filter %.c,$(C_FILES))
-	$(CPPCHECK) --std=c++17 --language=c++ -I$(BUILD)/plugin -DGCCPLUGIN_VERSION_MAJOR=12 \
+	$(CPPCHECK) --std=c++17 --language=c++ -Iplugin -I$(BUILD)/plugin -DGCCPLUGIN_VERSION_MAJOR=12 \
 		'-DFOR_EACH_BB_FN(b,f)=while ((b = next(f)))' \
 		'-DFOR_EACH_ALIAS(n,a)=while ((a = next(n)))' \
 		'-DFOR_EACH_FUNCTION_WITH_GIMPLE_BODY(n)=while ((n = next()))' \

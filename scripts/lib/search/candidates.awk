@@ -6,7 +6,7 @@
 # The loops that one macro or template generates also get a row together, named without
 # a function: each may be small where together they are large.  That needs them all to
 # be alike to the plugin, and selected.  The row of each is then marked as a part.  Their
-# shape lists them (see plugin/shape.h), so that a plan leaves out any that came later.
+# shape lists them (see plugin/source/shape.h), so that a plan leaves out any that came later.
 
 BEGIN {
 	FS = "\t"

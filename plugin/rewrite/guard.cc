@@ -1,0 +1,134 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * The general way: each pass goes through the body or through its skeleton.
+ *
+ *	for (p = list; p; p = p->next)		for (j = 0, p = list;; j++)
+ *		visit(p);				if (skips(j)) {
+ *								if (!p) break;
+ *								p = p->next;
+ *							} else {
+ *								if (!p) break;
+ *								visit(p);
+ *								p = p->next;
+ *							}
+ *
+ * The body itself is untouched, so its exception edges stay as they are.
+ */
+#include "rewrite/rewrite.h"
+#include "emit/runtime.h"
+
+namespace
+{
+
+struct guard {
+	const loop_analysis &loop;
+	schedule plan;
+	std::vector<scaled_sum> sums;
+	tree iteration;
+	tree kept;
+	tree is_too_short; /* NULL, or whether the trips are fewer than the knob asks for */
+};
+
+} // namespace
+
+static void increment(cursor &at, tree counter)
+{
+	emit_assign(at, counter, operate(PLUS_EXPR, counter, 1));
+}
+
+static void extrapolate_at(const guard &state, size_t exit, edge out, bool from_body)
+{
+	if (out->flags & EDGE_EH)
+		return;
+
+	const bool counts = state.loop.exit_ends_iteration[exit];
+	cursor at = cursor_on_edge(out, gimple_location(state.loop.body.marker));
+
+	if (!state.plan.knob)
+		at = emit_if_seldom(at,
+				    operate(EQ_EXPR, state.plan.state, PF_SWITCH_EXTRAPOLATING));
+	scale_sums(at, state.sums, operate(PLUS_EXPR, state.iteration, counts),
+		   operate(PLUS_EXPR, state.kept, counts && from_body));
+}
+
+/* After each kept pass come PERIOD - 1 skipped ones, with no decision in between. */
+static void alternate(const guard &state, cursor &after_body, skeleton &bones, uint32_t period)
+{
+	if (state.is_too_short)
+		emit_branch(after_body, state.is_too_short, state.loop.body.loop->header);
+	emit_jump(after_body, bones.first);
+	if (period == 2)
+		return;
+
+	const tree left = emit_value(after_body, constant(uint32_type_node, period - 1), "left");
+
+	emit_assign(bones.last, left, operate(MINUS_EXPR, left, 1));
+	emit_branch(bones.last, operate(NE_EXPR, left, uint64_t{0}), bones.first);
+}
+
+/* A countdown is cheaper than dividing the number of the iteration. */
+static tree emit_skips_last_of(cursor &at, cursor &ahead, cursor &after_skip, uint32_t period)
+{
+	const tree full = constant(uint32_type_node, period);
+	const tree left = emit_value(ahead, full, "left");
+
+	emit_assign(at, left, operate(MINUS_EXPR, left, 1));
+	emit_assign(after_skip, left, full);
+	return operate(EQ_EXPR, left, uint64_t{0});
+}
+
+static void decide_each_pass(const guard &state, cursor &ahead, cursor &after_body, skeleton &bones)
+{
+	const pf_knob *knob = state.plan.knob;
+	cursor top = cursor_on_edge(single_succ_edge(ahead.block), ahead.location);
+
+	emit_jump(after_body, top.block);
+	emit_jump(bones.last, top.block);
+	move_header(state.loop.body.loop, top.block);
+
+	const tree skips =
+		knob && knob->strategy == PF_MODULO
+			? emit_skips_last_of(top, ahead, bones.last, pf_modulo_period(knob->rate))
+			: emit_skips(top, state.plan, state.iteration);
+
+	emit_branch(top,
+		    state.is_too_short
+			    ? operate(TRUTH_AND_EXPR, skips, invert_truthvalue(state.is_too_short))
+			    : skips,
+		    bones.first);
+}
+
+void guard_loop(const loop_analysis &loop, const pf_knob *knob)
+{
+	const location_t location = gimple_location(loop.body.marker);
+	skeleton bones = build_skeleton(loop);
+	cursor ahead = cursor_on_edge(loop.body.entry, location);
+	cursor after_body = cursor_on_edge(loop.body.back, location);
+	const tree trips = !knob || pf_needs_trip_count(knob->strategy) || knob->min_trips
+				   ? emit_trips(ahead, loop)
+				   : NULL_TREE;
+	guard state = {loop,	  start_schedule(ahead, *loop.where, knob, trips, loop.unscalable),
+		       {},	  NULL_TREE,
+		       NULL_TREE, NULL_TREE};
+
+	if (knob && knob->min_trips)
+		state.is_too_short = operate(LT_EXPR, trips, knob->min_trips);
+	state.iteration = emit_value(ahead, constant(uint64_type_node, 0), "iteration");
+	increment(after_body, state.iteration);
+	increment(bones.last, state.iteration);
+
+	if (!loop.sums.empty() && (!knob || knob->extrapolate)) {
+		state.sums = watch_sums(ahead, loop);
+		state.kept = emit_value(ahead, constant(uint64_type_node, 0), "kept");
+		increment(after_body, state.kept);
+		for (size_t i = 0; i < loop.body.exits.size(); i++)
+			extrapolate_at(state, i, loop.body.exits[i].out, true);
+		for (const auto &[exit, out] : bones.exits)
+			extrapolate_at(state, exit, out, false);
+	}
+
+	if (knob && knob->strategy == PF_MODULO && pf_modulo_keeps_one(knob->rate))
+		alternate(state, after_body, bones, pf_modulo_period(knob->rate));
+	else
+		decide_each_pass(state, ahead, after_body, bones);
+}

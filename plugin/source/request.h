@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Joins the knobs of an apply build to the unit's loops. */
+#ifndef PERFORATE_REQUEST_H
+#define PERFORATE_REQUEST_H
+
+#include "source/site.h"
+
+/* Whether any knob could turn out to name LOOP. */
+bool may_be_requested(const site &loop);
+
+/* Sets each site's "wanted". */
+void match_requests();
+
+/*
+ * Reports the knobs that should have named a loop here, and the refusals: an error
+ * where loop= asked for the loop, a warning where a plan did.  It comes at the end
+ * of the unit, as GCC's passes do not expect an error from among themselves.
+ */
+void report_requests();
+
+#endif
