@@ -69,7 +69,7 @@ test_expect_success 'its total is that of a count build, however control leaves 
 test_expect_success 'time goes to the loop that spent it' '
 	profile ./profile sleep &&
 	figures "$(knob "$guest" SLEEPING)" seconds >seconds &&
-	awk "{ exit !(\$1 >= 0.05) }" seconds
+	awk "\$1 + 0 >= 0.05 { found = 1 } END { exit !found }" seconds
 '
 
 test_expect_success 'the profile goes where the program started, and errno stays' '

@@ -151,12 +151,14 @@ in_folder 'a record build records one of two namesakes' '
 
 # plan_for_group: the candidate that has no function in its name.
 plan_for_group () {
+	stages=$ROOT/scripts/lib/search &&
 	build +mode=count &&
 	profile ./app &&
-	ONLY='' EXCLUDE='' awk -f "$ROOT/scripts/lib/search/select.awk" table >selected &&
-	mkdir rows &&
-	(cd rows && awk -v groups=yes -f "$ROOT/scripts/lib/search/candidates.awk" ../selected ../selected) &&
-	sed -n 's/^loop=//p; s/^shape=//p' "$(grep -L '^loop=.*@' rows/*)" | paste -s >entry &&
+	ONLY='' EXCLUDE='' awk -f "$stages/select.awk" table >selected &&
+	mkdir tables &&
+	cat selected selected | TABLES=tables STAGES=$stages \
+		awk -v groups=yes -f "$stages/tables.awk" -f "$stages/candidates.awk" &&
+	awk -F '\t' 'NR > 1 && $2 !~ /@/ { print $2 FS $14 }' tables/loops.tsv >entry &&
 	"$TOOL" plan write <entry >plan.conf
 }
 

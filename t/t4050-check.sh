@@ -27,6 +27,7 @@ test_expect_success '--exclude and --only choose among the loops' '
 	first=$(loop_named first "my é/program.c") &&
 	second=$(loop_named second "my é/program.c") &&
 	search --out out --only=main --exclude ./program.c "my é/app.conf" 0.10 >report &&
+	test -s out/single.tsv &&
 	is "" "$(searched out)" &&
 	grep "exclude: *./program.c" report &&
 	search --out out --only "${second%:}@main" "my é/app.conf" 0 &&

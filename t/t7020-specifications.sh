@@ -226,11 +226,11 @@ test_expect_success 'a plan has the shape that a profile shows, and so follows i
 	with_plugin $CC -O2 +mode=profile -o profiled sum.c &&
 	profile ./profiled &&
 	prints "$(figures sum.c:28 shape)" eval "\"\$TOOL\" plan read plan.conf | cut -f 2" &&
-	mkdir moved && { echo && cat sum.c; } >moved/sum.c &&
-	with_plugin $CC -O2 +plan=plan.conf -o guarded moved/sum.c &&
+	mkdir moved && { echo && cat sum.c; } >moved/sum.c && cp plan.conf moved &&
+	with_plugin $CC -O2 +plan=moved/plan.conf -o guarded moved/sum.c &&
 	./guarded 1000 | grep "from 500 of 1000 terms" &&
 	sed "s/3 \* f(i)/4 * f(i)/" sum.c >moved/sum.c &&
-	with_plugin $CC -O2 +plan=plan.conf -o guarded moved/sum.c 2>err &&
+	with_plugin $CC -O2 +plan=moved/plan.conf -o guarded moved/sum.c 2>err &&
 	grep "the loop has changed" err
 '
 

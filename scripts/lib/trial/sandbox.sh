@@ -155,8 +155,9 @@ run_unperforated () {
 	result=$(run_program "$1" "$2" "$NO_LIMITS")
 	test "$1" != plain || which="the original program"
 
-	# With no habits to go by, as for a profile alone, any status of its own will do.
-	ended_well "$result" || { test ! -f "$state/habits.$2" && is_own_status "$result"; } ||
+	# With no habits to go by, as for a profile alone, any status will do that comes with no complaint.
+	ended_well "$result" ||
+		{ test ! -f "$state/habits.$2" && is_own_status "$result" && test ! -s "$(sandbox_of "$1")/scratch/stderr"; } ||
 		die_of_run "$1" "$2" "$which" "$result"
 	printf '%s\n' "$result"
 }
