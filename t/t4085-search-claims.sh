@@ -75,6 +75,9 @@ test_expect_success 'a program that is parallel or waits goes by the wall clock'
 test_expect_success 'a machine is busy when others take much of it, and not by a stray tick' '
 	yes "0.04 0.02" | head -n 16 | timing was_busy &&
 	! yes "0.02 0.01" | head -n 60 | timing was_busy &&
+	yes "0.015 0.005 0.01" | head -n 16 | timing was_busy &&
+	! yes "0.015 0.005 0.0145" | head -n 16 | timing was_busy &&
+	! yes "0.5 0 0.01" | head -n 16 | timing was_busy &&
 	! echo "2.0 0.3" | timing was_busy
 '
 

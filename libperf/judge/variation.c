@@ -109,7 +109,7 @@ static int by_value(const void *a, const void *b)
 
 static double usual_size(const struct study *study, const struct pf_form *form, size_t place)
 {
-	double sizes[PF_MOST_RUNS];
+	double sizes[PF_MOST_RUNS] = {0};
 
 	for (size_t i = 0; i < study->count; i++)
 		sizes[i] = size_in(study->plain[i], form, place);

@@ -122,7 +122,7 @@ static bool is_in_another(const struct pf_confinement *confinement, size_t which
 
 	for (size_t i = 0; i < confinement->writable_count; i++)
 		if (pf_path_within(confinement->writable[i], path) &&
-		    (i < which || strcmp(confinement->writable[i], path)))
+		    (strcmp(confinement->writable[i], path) || which > i))
 			return true;
 	return false;
 }

@@ -125,6 +125,6 @@ measure_pairs () {
 		done
 		rounds=$((rounds + 1))
 	done
-	! awk '{ print $3, $7 ORS $5, $8 }' "$pairs" | was_busy || note_busy
+	! awk '{ print $3, $7, $4 ORS $5, $8, $6 }' "$pairs" | was_busy || note_busy
 	cat "$pairs"
 }

@@ -42,9 +42,12 @@ measure_baseline () {
 	echo "$baseline"
 }
 
-# Reads "SECONDS CROWDED" for each run.  The kernel counts the latter in hundredths.
+# Reads "SECONDS CROWDED [CPU_SECONDS]" for each run.  The kernel counts CROWDED in hundredths, too
+# coarse for short runs; but those show that they waited while no processor was idle.
 was_busy () {
-	awk '{ excess += $2 - $1 / 4 - 0.005 } END { exit excess <= 0.02 }'
+	awk '
+		{ excess += $2 - $1 / 4 - 0.005; waited += (NF > 2 && $2 > 0 ? $1 - $3 : 0) - $1 / 10 }
+		END { exit excess <= 0.02 && waited <= 0.01 }'
 }
 
 # plain_cpu_seconds INPUT
