@@ -11,10 +11,6 @@ test_description='The decisions of the search, on written tables: no compiler an
 
 lib=$ROOT/scripts/lib tables=$PWD/tables tab='	' newline='
 '
-die () {
-	echo "$*" >&2
-	exit 1
-}
 # shellcheck source=/dev/null
 . "$lib/search/tables.sh"
 
