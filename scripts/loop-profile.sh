@@ -98,7 +98,7 @@ profile_application () {
 	copy_source
 	copy_inputs
 	install_compilers
-	collect_profiles $mode
+	collect_profiles $mode "$training_inputs" "$work/profiles"
 	run_tool --variants --root "$(source_root $mode)" "$work/profiles"
 	rm -f "$logs"/*.log
 }

@@ -30,6 +30,11 @@ fails_with () {
 	grep -qF -e "$message" err
 }
 
+build_print_knobs () {
+	"$CC" -D_GNU_SOURCE -I"$ROOT/libperf" -o print-knobs "$FIXTURES/print-knobs.c" \
+		"$BUILD"/libperf/base/*.o "$BUILD"/libperf/plan/*.o "$BUILD"/libperf/runtime/knob.o -lconfig -lm
+}
+
 application_refused () {
 	fails_with 2 "$1" app app.conf
 }

@@ -9,8 +9,10 @@ test_description='the grammar of knobs'
 # shellcheck source=lib-files.sh
 . "$ROOT/t/lib-files.sh"
 
+build_print_knobs
+
 knob_is () {
-	records "$2" >expect && "$TOOL" knob "$1" >actual && test_cmp expect actual
+	records "$2" >expect && ./print-knobs "$1" >actual && test_cmp expect actual
 }
 
 test_expect_success 'the default is modulo,1/2' '
@@ -40,7 +42,7 @@ test_expect_success 'a name keeps its tag, and the folders that it rules out' '
 while read -r knob cause
 do
 	test_expect_success "$knob is refused" '
-		fails_with 2 "bad knob $Q$knob$Q: " knob a.c:1 "$knob" &&
+		printf "%s\n" a.c:1 "$knob" | fails_with 2 ":2: bad knob $Q$knob$Q: " plan write &&
 		grep -F "$cause" err
 	'
 done <<-\EOF

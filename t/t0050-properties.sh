@@ -53,7 +53,8 @@ test_expect_success 'blanks and comments between tokens change nothing' '
 
 test_expect_success 'a rate keeps its value' '
 	generate rates >table &&
-	cut -f 1 table | xargs "$TOOL" knob | cut -f 3 >actual &&
+	build_print_knobs &&
+	cut -f 1 table | xargs ./print-knobs | cut -f 3 >actual &&
 	cut -f 2 table >expect &&
 	test_cmp expect actual
 '

@@ -19,7 +19,7 @@ program () {
 	bound=$1 roles=$2 margin='' classic=no workers=1 && shift 2 &&
 	cat >program.awk &&
 	rm -rf "$tables" && mkdir "$tables" &&
-	for table in inputs loops trials checks faults plans losses timings
+	for table in inputs loops trials counts checks faults plans losses timings
 	do
 		create_table $table || return
 	done &&
@@ -36,7 +36,7 @@ program () {
 		EOF
 		counted=no && case $notes in *counted*) counted=yes ;; esac &&
 		add_row loops "$id" "a.c:$id" "a.c:$id:1" "f$id" no "$share" "$share" 1 0 100 yes "$counted" \
-			"$(test -z "$inner" && echo no || echo yes)" "shape$id" a.c "$notes" - - || return
+			"$(test -z "$inner" && echo no || echo yes)" "shape$id" a.c "$notes" - - 1 1 || return
 	done
 }
 
@@ -147,7 +147,7 @@ test_expect_success 'training inputs that disagree leave a margin, and then loss
 	two_loops 0.056 "training training" "-2 -4" &&
 	margin=1.3 &&
 	chooses 1:modulo,15/16 &&
-	is "in the plan, over-bound: it relies on losses that cancel" "$(why 2)"
+	is "in the plan, over-bound: it would need losses that cancel" "$(why 2)"
 '
 
 test_expect_success 'validation can only turn a plan down, and has then taken part' '
@@ -190,10 +190,51 @@ test_expect_success 'an innermost loop must gain in a real build: by its count, 
 		EOF
 		chooses 2:modulo,15/16 &&
 		why 1 >>reasons &&
-		is $((2 * blind)) "$(query checks single method=clock | cut -d : -f 1 | sort -u | wc -l)" || return 1
+		is $((2 * blind)) "$(query checks single | cut -d : -f 1 | sort -u | wc -l)" || return 1
 	done &&
 	printf "%s\n" "the compiled loop saves too few instructions" "not measurably faster" >expect &&
 	test_cmp expect reasons
+'
+
+test_expect_success 'a small innermost loop is audited in the finished plan, and never counted alone' '
+	program 0.01 training 0.8 0.03::inner 0.03::inner <<-\EOF &&
+	function loses(loop, strategy, rate, is_scaled, input) { return 0 }
+	BEGIN { real[2] = 0 }
+	EOF
+	chooses "1:modulo,15/16 3:modulo,15/16" &&
+	is "the compiled loop saves too few instructions" "$(why 2)" &&
+	is "1:modulo,15/16" "$(query counts plan | cut -d " " -f 1 | sort -u)"
+'
+
+test_expect_success 'a step that fails on one input is spared the others' '
+	program 0.05 "training training training" 0.6 0.3 0.2 <<-\EOF &&
+	function loses(loop, strategy, rate, is_scaled, input) { return loop == 3 ? 0 : 0.04 }
+	BEGIN { within[3] = 1 }
+	EOF
+	chooses 1:modulo,15/16 &&
+	is 1 "$(query trials plan | grep "^1:.* 2:" | sort | uniq -c | awk "{ print \$1 }" | sort -u)" &&
+	is "in the plan, over-bound" "$(why 2)"
+'
+
+test_expect_success 'a setting that is harmless on its probe meets the other inputs before it joins' '
+	program 0.05 "training training" 0.4 <<-\EOF &&
+	function loses(loop, strategy, rate, is_scaled, input) { return rate > 0.5 && input == 2 }
+	EOF
+	chooses 1:modulo,1/2 &&
+	is "0 ok 1.in" "$(query single "qos verdict only_input" rate=15/16 | xargs)" &&
+	is "1 over-bound" "$(query cumulative "cumulative_qos verdict" rate=15/16 | sort -u | xargs)"
+'
+
+test_expect_success 'a plan that was verified on the way is given up once one of its loops shows a fault' '
+	program 0.05 training 0.6 <<-\EOF &&
+	function loses(loop, strategy, rate, is_scaled, input) { return 0 }
+	EOF
+	drive screen && decide first least=1.2 && serve &&
+	results yes &&
+	is 1:modulo,15/16 "$(query choice plan)" &&
+	add_row faults 1:modulo,1/2 memory-error "it leaks" &&
+	results yes &&
+	is none "$(query choice plan)"
 '
 
 test_expect_success 'an outer loop is trusted, until its plan falls far short' '
@@ -201,7 +242,7 @@ test_expect_success 'an outer loop is trusted, until its plan falls far short' '
 	function loses(loop, strategy, rate, is_scaled, input) { return 0 }
 	EOF
 	chooses "1:modulo,15/16 2:modulo,15/16" &&
-	! has_rows checks &&
+	! has_rows counts &&
 	program 0.01 training 0.7 0.2 <<-\EOF &&
 	function loses(loop, strategy, rate, is_scaled, input) { return 0 }
 	BEGIN { real[1] = 0 }

@@ -87,7 +87,7 @@ test_expect_success 'the next search takes busy times again, and keeps quiet one
 	cat >loaded-clock.sh <<-\EOF &&
 	seconds_in () { echo "2 2 1 1 $CROWDED $CROWDED"; }
 	choose_clock () { clock=processor; }
-	measure_times () { recall measure_profile "$1"; }
+	measure_times () { echo loop; }
 	EOF
 	pairs_after () {
 		(export PERFORATE_TEST_CLOCK="$PWD/loaded-clock.sh" CROWDED="$1" &&

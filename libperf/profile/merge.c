@@ -15,20 +15,15 @@ const char *const pf_hint_names[] = {"independent", "reduction", "unknown", "dep
 const char *const pf_note_names[] = {"counted", "strided", "sums",	"io",	   "lock",
 				     "free",	"library", "estimated", "parallel"};
 
-static bool is_same_string(const void *a, const void *b)
+static int compare_strings(const void *a, const void *b)
 {
-	return !strcmp(a, b);
+	return strcmp(a, b);
 }
 
 /* Thousands of loops share a few file names, so each string is kept once. */
 const char *pf_profile_intern(struct pf_profile *profile, const char *string)
 {
-	uint64_t hash = 0;
-	size_t length = 0;
-
-	while (string[length])
-		hash = pf_hash(hash, (unsigned char)string[length++]);
-	return pf_set_add(&profile->strings, string, length + 1, hash, is_same_string);
+	return pf_set_add(&profile->strings, string, strlen(string) + 1, compare_strings);
 }
 
 static void shorten_to_hold(char *root, const char *path)
@@ -63,9 +58,9 @@ int pf_compare_places(const struct pf_profile_loop *a, const struct pf_profile_l
 	return order ? order : strcmp(a->tag, b->tag);
 }
 
-static bool is_same_place(const void *a, const void *b)
+static int compare_loops(const void *a, const void *b)
 {
-	return !pf_compare_places(a, b);
+	return pf_compare_places(a, b);
 }
 
 /* Returns the loop at the place of COPY; a new one has no figures yet. */
@@ -86,16 +81,12 @@ static struct pf_profile_loop *find_loop(struct pf_profile *profile,
 		.pattern = copy->pattern,
 		.hint = PF_HINT_UNKNOWN,
 	};
-	const uint64_t names =
-		pf_hash(pf_hash(pf_hash(0, (uintptr_t)key.file), (uintptr_t)key.function),
-			(uintptr_t)key.tag);
 
 	if (!key.file || !key.function || !key.tag || !key.shape)
 		return NULL;
 
 	struct pf_profile_loop *const loop =
-		pf_set_add(&profile->loop_set, &key, sizeof(key),
-			   pf_hash(pf_hash(names, key.line), key.column), is_same_place);
+		pf_set_add(&profile->loop_set, &key, sizeof(key), compare_loops);
 
 	if (profile->loop_set.count == profile->loop_count)
 		return loop;

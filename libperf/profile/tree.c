@@ -9,11 +9,12 @@
 #include "base/array.h"
 #include "profile/merge.h"
 
-static bool is_same_node(const void *first, const void *second)
+static int compare_nodes(const void *first, const void *second)
 {
 	const struct pf_profile_node *const a = first, *const b = second;
 
-	return a->parent == b->parent && a->loop == b->loop;
+	return a->parent == b->parent ? compare_numbers((uintptr_t)a->loop, (uintptr_t)b->loop) :
+					compare_numbers((uintptr_t)a->parent, (uintptr_t)b->parent);
 }
 
 struct pf_profile_node *pf_tree_child(struct pf_tree *tree, struct pf_profile_node *parent,
@@ -24,9 +25,8 @@ struct pf_profile_node *pf_tree_child(struct pf_tree *tree, struct pf_profile_no
 		return parent;
 
 	const struct pf_profile_node key = {.parent = parent, .loop = loop};
-	const uint64_t hash = pf_hash(pf_hash(0, (uintptr_t)parent), (uintptr_t)loop);
 	struct pf_profile_node *const node =
-		pf_set_add(&tree->set, &key, sizeof(key), hash, is_same_node);
+		pf_set_add(&tree->set, &key, sizeof(key), compare_nodes);
 
 	if (tree->set.count == tree->count)
 		return node;

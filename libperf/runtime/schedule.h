@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Which iterations each strategy keeps.  Switch builds run this code; for apply
- * builds, plugin/rewrite/schedule.cc generates its equivalent.
+ * Which iterations each strategy keeps.  Switch builds decide many at a time, in switch.c;
+ * for apply builds, plugin/rewrite/schedule.cc generates the equivalent.
  */
 #ifndef PERFORATE_RUNTIME_SCHEDULE_H
 #define PERFORATE_RUNTIME_SCHEDULE_H

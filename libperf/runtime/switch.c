@@ -6,8 +6,13 @@
 #include "runtime/writer.h"
 
 uint32_t pf_resolve(struct pf_switch *setting, const char *label) PF_EXPORT("resolve");
-uint32_t pf_switch_keeps(const struct pf_switch *setting, uint64_t iteration, uint64_t trips)
-	PF_EXPORT("keeps");
+uint64_t pf_decide(const struct pf_switch *setting, uint64_t iteration, uint64_t trips)
+	PF_EXPORT("decide");
+
+enum {
+	MOST_DECISIONS = 63,
+	FIRST_DRAWS = 8, /* each has its cost, and many loops are short */
+};
 
 static const char *requested_knobs(void)
 {
@@ -71,11 +76,60 @@ uint32_t pf_resolve(struct pf_switch *setting, const char *label)
 	return chosen.state;
 }
 
-uint32_t pf_switch_keeps(const struct pf_switch *setting, uint64_t iteration, uint64_t trips)
+/* Of the iterations from FIRST on, those that come before END. */
+static uint64_t bits_before(uint64_t end, uint64_t first)
+{
+	if (end <= first)
+		return 0;
+	return end - first > MOST_DECISIONS ? UINT64_MAX : (UINT64_C(1) << (end - first)) - 1;
+}
+
+static uint64_t modulo_bits(struct pf_rate rate, uint64_t first)
+{
+	const uint64_t period = pf_modulo_period(rate);
+	const bool keeps_one = pf_modulo_keeps_one(rate);
+	const uint64_t phase = first ? first % period : 0;
+	const uint64_t next = !keeps_one ? period - 1 - phase : phase ? period - phase : 0;
+	uint64_t bits = next > MOST_DECISIONS ? 0 : UINT64_C(1) << next;
+
+	for (uint64_t shift = period; shift <= MOST_DECISIONS; shift *= 2)
+		bits |= bits << shift;
+	return keeps_one ? bits : ~bits;
+}
+
+static uint64_t random_decisions(struct pf_rate rate, uint64_t first)
+{
+	const uint64_t threshold = pf_random_threshold(rate);
+	uint64_t bits = 1;
+
+	for (unsigned i = first < MOST_DECISIONS ? FIRST_DRAWS : MOST_DECISIONS; i-- > 0;)
+		bits = bits << 1 | (pf_random_draw(first + i) >= threshold);
+	return bits;
+}
+
+/*
+ * What pf_keeps() says of ITERATION, in the lowest bit, and of some that follow.  The highest bit
+ * that is set only marks their end.  A call for each iteration would slow a hot loop fourfold.
+ */
+uint64_t pf_decide(const struct pf_switch *setting, uint64_t iteration, uint64_t trips)
 {
 	/* Pairs with pf_resolve's store, which instrumented code saw through a plain load. */
 	__atomic_thread_fence(__ATOMIC_ACQUIRE);
-	return trips < setting->min_trips ||
-	       pf_keeps((enum pf_strategy)setting->strategy,
-			(struct pf_rate){setting->skipped, setting->out_of}, iteration, trips);
+
+	const struct pf_rate rate = {setting->skipped, setting->out_of};
+	const uint64_t end = UINT64_C(1) << MOST_DECISIONS;
+
+	if (trips < setting->min_trips)
+		return UINT64_MAX;
+	switch ((enum pf_strategy)setting->strategy) {
+	case PF_MODULO:
+		return end | modulo_bits(rate, iteration);
+	case PF_TRUNCATE_END:
+		return end | bits_before(trips - pf_truncated(rate, trips), iteration);
+	case PF_TRUNCATE_START:
+		return end | ~bits_before(pf_truncated(rate, trips), iteration);
+	case PF_RANDOM:
+		break;
+	}
+	return random_decisions(rate, iteration);
 }

@@ -25,7 +25,6 @@ int cmd_gather(int argc, char **argv);
 int cmd_growth(int argc, char **argv);
 int cmd_judge(int argc, char **argv);
 int cmd_keep(int argc, char **argv);
-int cmd_knob(int argc, char **argv);
 int cmd_loss(int argc, char **argv);
 int cmd_mirror(int argc, char **argv);
 int cmd_numbers(int argc, char **argv);

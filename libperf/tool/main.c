@@ -25,7 +25,6 @@ static const struct command {
 	{"growth", cmd_growth, "fit figures to sizes"},
 	{"judge", cmd_judge, "compare all that two runs produced"},
 	{"keep", cmd_keep, "add a finished measurement to a store"},
-	{"knob", cmd_knob, "check knobs and print their parts"},
 	{"loss", cmd_loss, "compare the lines of two outputs"},
 	{"mirror", cmd_mirror, "make or repair a private copy of a file or tree"},
 	{"numbers", cmd_numbers, "print the numbers in an output"},

@@ -93,7 +93,7 @@ tree level_bit()
 
 static const char *runtime_with(runtime_entry entry)
 {
-	if (entry <= RUNTIME_KEEPS)
+	if (entry <= RUNTIME_DECIDE)
 		return switch_runtime;
 	return entry <= RUNTIME_FLUSH ? probe_runtime : record_runtime;
 }
@@ -107,7 +107,7 @@ tree runtime_function(runtime_entry entry)
 		tree parameters[3];
 	} signatures[] = {
 		{PF_SYMBOL("resolve"), word, {pointer, const_ptr_type_node}},
-		{PF_SYMBOL("keeps"), word, {const_ptr_type_node, wide, wide}},
+		{PF_SYMBOL("decide"), wide, {const_ptr_type_node, wide, wide}},
 		{PF_SYMBOL("enter"), word, {pointer}},
 		{PF_SYMBOL("enter_watched"), word, {pointer}},
 		{PF_SYMBOL("enter_counted"), word, {pointer}},
@@ -131,7 +131,7 @@ tree runtime_function(runtime_entry entry)
 
 	/* A leaf needs no abnormal edges in a function that uses setjmp. */
 	DECL_ATTRIBUTES(function) = tree_cons(get_identifier("leaf"), NULL_TREE, NULL_TREE);
-	DECL_PURE_P(function) = entry == RUNTIME_KEEPS;
+	DECL_PURE_P(function) = entry == RUNTIME_DECIDE;
 	TREE_READONLY(function) = entry == RUNTIME_STATEMENT_COUNTER;
 	/* These touch none of the program's memory, so the optimiser need not work around them. */
 	DECL_IS_NOVOPS(function) = entry >= RUNTIME_ENTER && entry <= RUNTIME_LEAVE;

@@ -58,7 +58,8 @@ tree emit_trips(cursor &at, const loop_analysis &loop);
 struct schedule {
 	const pf_knob *knob; /* NULL in a switch build */
 	tree setting;	     /* there: the address of the loop's pf_switch, */
-	tree state;	     /* and its state */
+	tree state;	     /* its state, */
+	tree decisions;	     /* and what is left of the last pf_decide() */
 	tree trips;	     /* a uint64_t, or NULL */
 	tree truncated;	     /* how many of those a truncating knob skips */
 };

@@ -38,7 +38,7 @@ tree loop_label(const site &where, bool counted, const char *unscalable)
 schedule start_schedule(cursor &at, const site &where, const pf_knob *knob, tree trips,
 			const char *unscalable)
 {
-	schedule plan = {knob, NULL_TREE, NULL_TREE, trips, NULL_TREE};
+	schedule plan = {knob, NULL_TREE, NULL_TREE, NULL_TREE, trips, NULL_TREE};
 
 	if (knob) {
 		if (pf_needs_trip_count(knob->strategy))
@@ -50,6 +50,7 @@ schedule start_schedule(cursor &at, const site &where, const pf_knob *knob, tree
 		new_static_array(uint32_type_node, sizeof(pf_switch) / sizeof(uint32_t));
 
 	plan.setting = build_fold_addr_expr(setting);
+	plan.decisions = emit_value(at, constant(uint64_type_node, 0), "decisions");
 	plan.state = emit_value(
 		at, field_at(plan.setting, offsetof(pf_switch, state), uint32_type_node), "state");
 
@@ -64,13 +65,16 @@ schedule start_schedule(cursor &at, const site &where, const pf_knob *knob, tree
 
 static tree ask_runtime(cursor &at, const schedule &plan, tree iteration)
 {
-	const tree keeps = emit_value(at, constant(uint32_type_node, 1), "keeps");
+	const tree keeps = emit_value(at, constant(uint64_type_node, 1), "keeps");
 	cursor switched_on = emit_if_seldom(at, operate(NE_EXPR, plan.state, PF_SWITCH_OFF));
+	cursor used_up = emit_if_seldom(switched_on, operate(LE_EXPR, plan.decisions, 1));
 
-	emit_assign(switched_on, keeps,
-		    emit_call(switched_on, runtime_function(RUNTIME_KEEPS),
+	emit_assign(used_up, plan.decisions,
+		    emit_call(used_up, runtime_function(RUNTIME_DECIDE),
 			      {plan.setting, iteration,
 			       plan.trips ? plan.trips : constant(uint64_type_node, 0)}));
+	emit_assign(switched_on, keeps, operate(BIT_AND_EXPR, plan.decisions, 1));
+	emit_assign(switched_on, plan.decisions, operate(RSHIFT_EXPR, plan.decisions, 1));
 	return operate(EQ_EXPR, keeps, uint64_t{0});
 }
 

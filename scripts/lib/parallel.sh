@@ -80,4 +80,5 @@ in_parallel () {
 		wait "$worker" || failed=yes
 	done
 	test -z "$failed" || exit 1
+	rm -r "$claims"
 }

@@ -24,7 +24,7 @@ screen_with () {
 
 open_bench "${1:-x264}"
 list_first_trials
-prepare_one switch
+prepare_screening
 screen_with 1 1
 screen_with 2 1
 screen_with 2 2

@@ -22,7 +22,12 @@ measure_output () {
 bias_on () {
 	local reference output
 
-	reference=$(as_original record_of measure_output "$1" plain '')
+	if test "$app_metric" = distortion
+	then
+		reference=$(reference_of "$1")
+	else
+		reference=$(as_original record_of measure_output "$1" plain '')
+	fi
 	output=$(record_of measure_output "$1" final "$2")
 	# shellcheck disable=SC2086 # one argument for each weight and direction
 	"$tool" bias "$3" "$reference" "$output" $app_weights $app_better 2>/dev/null || echo '- -'
@@ -36,11 +41,17 @@ has_one_quantity () {
 	}
 }
 
+prepare_bias () {
+	bias_on "$1" "$biased_knobs" 1 >/dev/null
+}
+
 # study_bias KNOBS: the factor is fitted on the training inputs alone, and has the row "factor"
 study_bias () {
-	local input figures biases='' bias factor
+	local biased_knobs="$1" input figures biases='' bias factor
 
 	has_one_quantity || return 0
+	# shellcheck disable=SC2086 # a list of numbers
+	in_parallel prepare_bias $all_inputs
 	for input in $training_inputs
 	do
 		figures=$(bias_on "$input" "$1" 1)

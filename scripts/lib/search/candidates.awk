@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 #
-# Reads a time profile and then a count profile, as TSV.  Writes the table "loops", with each
-# that has at least min_share=, the largest first.  The time profile may be just a header.
+# Reads a time profile, if there is one, and then the count profile of each training input after
+# the line "# input: NUMBER", as TSV.  Writes the table "loops", with each that has at least
+# min_share=, the largest first.
 #
 # The loops that one macro or template generates also get a row together, named without
 # a function: each may be small where together they are large.  That needs them all to
@@ -18,6 +19,12 @@ BEGIN {
 	# of time do not repeat, so they overrule the count only where it is far off, either way.
 	MIN_TIME_SHARE = 0.05
 	MIN_MISCOUNT = 3
+
+	# A group that is little more than one of its loops would only repeat that one's trials.
+	MOST_OF_GROUP = 0.95
+
+	# Of its usual share, what a loop must have of an input that is to stand for all.
+	LEAD_SHARE = 0.9
 }
 
 function field(name) {
@@ -60,14 +67,18 @@ function add(name) {
 		routine[name] = field("function")
 		pattern[name] = field("pattern")
 	}
-	members[name]++
-	list_member(name)
+	if (!((name, field("loop")) in is_member)) {
+		is_member[name, field("loop")] = 1
+		members[name]++
+		list_member(name)
+		time_share[name] += timed[field("loop")]
+	}
 	executed[name] += field("statements")
+	executed_on[name, input_count] += field("statements")
 	if (field("statements") != field("self_statements"))
 		holds_loops[name] = 1
 	units[name] = merge(units[name], field("units"), "|")
 	notes[name] = merge(notes[name], field("notes"), ",")
-	time_share[name] += timed[field("loop")]
 	iterations[name] += field("iterations")
 	entries[name] += field("entries")
 	if (field("notes") !~ /strided/)
@@ -81,7 +92,8 @@ function add(name) {
 }
 
 function is_group(name) {
-	return groups == "yes" && members[name] > 1 && !(name in refusal) && !(name in unlike)
+	return groups == "yes" && members[name] > 1 && !(name in refusal) && !(name in unlike) &&
+		largest_part[name] < MOST_OF_GROUP * executed[name]
 }
 
 function at_most_1(number) {
@@ -110,7 +122,23 @@ function id_of(name,    other, id) {
 	return id
 }
 
+function share_on(name, i) {
+	return statements_on[i] ? executed_on[name, i] / statements_on[i] : 0
+}
+
+# The input of its first trial: the shortest of those that can stand for all.
+function put_lead(name,    i, usual, lead) {
+	for (i = 1; i <= input_count; i++)
+		usual += share_on(name, i) / input_count
+	for (i = 1; i <= input_count; i++)
+		if (share_on(name, i) >= LEAD_SHARE * usual && (!lead || statements_on[i] < statements_on[lead]))
+			lead = i
+	put("loops", "lead", inputs[lead])
+	put("loops", "typicality", sprintf("%.4f", usual / share_on(name, lead)))
+}
+
 function write_row(name) {
+	put_lead(name)
 	put("loops", "id", id_of(name))
 	put("loops", "loop", name)
 	put("loops", "position", plain_position(place[name]))
@@ -136,17 +164,17 @@ function comes_before(a, b) {
 	return cost[a] != cost[b] ? cost[a] > cost[b] : a < b
 }
 
-/^# statements: / { statements = substr($0, 15) + 0 }
+/^# input: / && NF == 1 { inputs[++input_count] = substr($0, 10) }
+/^# statements: / && input_count { statements += statements_on[input_count] = substr($0, 15) + 0 }
 /^# / && NF == 1 { next }
 
 $1 == "loop" {
-	profiles++
 	for (i = 1; i <= NF; i++)
 		column[$i] = i
 	next
 }
 
-profiles == 1 {
+!input_count {
 	timed[field("loop")] += field("coverage")
 	has_times = 1
 	next
@@ -162,6 +190,7 @@ profiles == 1 {
 	add(field("loop"))
 	if (position != field("loop"))
 		add(position)
+	largest_part[position] = max(largest_part[position], executed[field("loop")])
 }
 
 END {

@@ -1,25 +1,37 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 #
 # Statements know nothing of vectors, or of what the optimiser removes.  So a single on an
-# innermost loop is built for real before it joins a plan, and must show its gain in machine
-# instructions, or else on the clock.  Other loops skip whole inner ones, which is sure to save;
-# but once a plan has fallen far short of its promise, all are checked, and large gains are timed.
+# innermost loop is built for real, and must show its gain in machine instructions, or else on the
+# clock.  Other loops skip whole inner ones, which is sure to save; but once a plan has fallen far
+# short of its promise, all are checked, and large gains are timed.
+#
+# A large gain is checked before it joins the plan, since it shapes all the later steps.  A small
+# one is audited in the finished plan, which runs faster under Valgrind.
 
-function read_checks(    row, plan, promised, single) {
+function read_checks(    row, plan, promised) {
+	MIN_GAIN_TO_CHECK = 1.05
+
 	# Below this gain in instructions, a clock would need minutes to tell.
 	MIN_GAIN_TO_TIME = 1.10
 
 	# Of the estimated saving, the least that instructions must bear out.
 	MIN_REAL_SAVING = 0.15
 
+	IDLE_REASON = "the compiled loop saves too few instructions"
+
+	load("counts")
+	for (row = 1; row <= rows["counts"]; row++)
+		counted[get("counts", row, "plan"), get("counts", row, "input")] = get("counts", row, "instructions")
 	load("checks")
 	for (row = 1; row <= rows["checks"]; row++)
-		check_row[get("checks", row, "single"), get("checks", row, "method")] = row
+		check_row[get("checks", row, "single")] = row
 
 	load("plans")
 	for (row = 1; row <= rows["plans"]; row++)
-		if (get("plans", row, "stage") == "settle")
+		if (get("plans", row, "stage") == "settle") {
 			promised[get("plans", row, "plan")] = get_number("plans", row, "expected")
+			has_setback = has_setback || get("plans", row, "verdict") != "ok"
+		}
 	load("timings")
 	for (row = 1; row <= rows["timings"]; row++) {
 		plan = get("timings", row, "plan")
@@ -49,9 +61,13 @@ function bar_faulty_loops(    i, single, row) {
 	}
 }
 
-function needs_check(single) {
+function is_in_doubt(single) {
 	return !(single in was_checked) && !(single in is_vouched) &&
 		(doubts_statements || of_loop(loop_of(single), "innermost") == "yes")
+}
+
+function needs_check(single) {
+	return is_in_doubt(single) && (gain[single] >= MIN_GAIN_TO_CHECK || classic == "yes" || is_uncountable)
 }
 
 # Valgrind is slow, so it gets the shortest input where the loop saves at least half as much as on any.
@@ -69,22 +85,27 @@ function telling_input(single,    first, i, input, most, best) {
 	return best == "" ? probe[loop_of(single)] : best
 }
 
-function has_check(single, method) {
-	if (!((single, method) in check_row))
-		ask(method, single, telling_input(single))
-	return (single, method) in check_row
+function has_instructions(plan, input) {
+	if (!((plan, input) in counted))
+		ask("instructions", plan, input)
+	return (plan, input) in counted
 }
 
-function has_count(single,    has_it) {
-	has_it = has_check(single, "instructions")
-	return has_trial(single, telling_input(single)) && has_it
+# The share of REST's instructions that PLAN saves, or "-".
+function real_saving(plan, rest, input) {
+	return counted[plan, input] == "-" || counted[rest, input] == "-" ? "-" : 1 - counted[plan, input] / counted[rest, input]
+}
+
+function has_count(single,    input, has_it) {
+	input = telling_input(single)
+	has_it = has_instructions(single, input)
+	has_it = has_instructions("none", input) && has_it
+	return has_trial(single, input) && has_it
 }
 
 # Another kind with as much overhead will do no better at that rate, or at a lower one.
-function reject_as_idle(single, why,    loop, i, other) {
+function bar_like(single,    loop, i, other) {
 	loop = loop_of(single)
-	verdict[single] = "no-gain"
-	reason[single] = why
 	for (i = 1; i <= siblings[loop]; i++) {
 		other = sibling[loop, i]
 		if (rate[other] <= rate[single] && !(other in was_checked) &&
@@ -95,23 +116,27 @@ function reject_as_idle(single, why,    loop, i, other) {
 	}
 }
 
+function reject_as_idle(single, why) {
+	verdict[single] = "no-gain"
+	reason[single] = why
+	bar_like(single)
+}
+
 # The other inputs are taken to save in proportion to their statements.
-function apply_count(single,    row, real, there) {
-	row = check_row[single, "instructions"]
-	if (get("checks", row, "ratio") == "-")
+function apply_count(single,    real, there) {
+	if ((real = real_saving(single, "none", telling_input(single))) == "-")
 		return
-	real = 1 - 1 / get("checks", row, "ratio")
 	there = trial_saving(single, telling_input(single))
 	if (there > 0 && count[single] > 1)
 		real = min(real * (1 - 1 / count[single]) / there, max(real, rate[single]))
 	gain[single] = instructions[single] = 1 / (1 - real)
 	if (gain[single] < MIN_GAIN_TO_TIME && real < MIN_REAL_SAVING * saving[single])
-		reject_as_idle(single, "the compiled loop saves too few instructions")
+		reject_as_idle(single, IDLE_REASON)
 }
 
 # A count repeats and the clock does not, so the clock only overrules it.
 function apply_time(single,    row) {
-	timed_row[single] = row = check_row[single, "clock"]
+	timed_row[single] = row = check_row[single]
 	if (get("checks", row, "verdict") != "ok") {
 		verdict[single] = get("checks", row, "verdict")
 		reason[single] = get("checks", row, "reason") ", in the apply build"
@@ -151,10 +176,11 @@ function check_single(single,    is_timed) {
 	apply_count(single)
 	is_timed = !(single in instructions) || (doubts_statements && gain[single] >= MIN_GAIN_TO_TIME)
 	if (verdict[single] == "ok" && is_timed) {
-		put("requests", "expected", gain[single])
-		if (!has_check(single, "clock"))
+		if (!(single in check_row)) {
+			put("requests", "expected", gain[single])
+			ask("clock", single)
 			exit
-		put("requests", "expected", "")
+		}
 		apply_time(single)
 	}
 	was_checked[single] = 1

@@ -45,7 +45,7 @@ function fate_of(single) {
 	return classic == "yes" ? "it gains nothing" : "beside the plan it would add less than 1%"
 }
 
-function write_single(single,    part, row) {
+function write_single(single,    part) {
 	split(setting_of(single), part, ",")
 	put("singles", "single", single)
 	put("singles", "id", loop_of(single))
@@ -72,8 +72,7 @@ function write_single(single,    part, row) {
 		put("singles", "speedup", get("checks", timed_row[single], "ratio"))
 		put_from("singles", "checks", timed_row[single], "low high host compiler load")
 	} else if (verdict[single] != "refused") {
-		row = (single, probe[loop_of(single)]) in trial_row ? probe[loop_of(single)] : cheapest
-		put_from("singles", "trials", trial_row[single, row], "host compiler load")
+		put_from("singles", "trials", trial_row[single, probe[loop_of(single)]], "host compiler load")
 	}
 	end_row("singles")
 }
@@ -90,14 +89,16 @@ BEGIN {
 	bar_faulty_loops()
 	if (classic == "yes" && margin == "")
 		margin = 1
-	choose_margin()
 	begin_plan()
+	if (margin == "" && is_all_screened)
+		add_samples()
+	choose_margin()
 	if (classic == "yes") {
 		combine_classically()
 	} else {
 		add_greedily()
 		improve_plan()
-		keep_single_points()
+		keep_other_points()
 	}
 	exit
 }

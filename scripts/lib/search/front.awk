@@ -26,6 +26,24 @@ function read_results(    row) {
 	for (row = 1; row <= rows["points"]; row++)
 		point_row[get("points", row, "plan")] = row
 	load("proposal")
+	load("faults")
+}
+
+# One that passed on the shortest input may have a loop that has since failed on another.
+function has_fault(plan,    row, single) {
+	for (row = 1; row <= rows["faults"]; row++) {
+		single = get("faults", row, "single")
+		if (index(" " plan, " " substr(single, 1, index(single, ":"))))
+			return 1
+	}
+	return 0
+}
+
+# It was verified on the way, and nothing speaks against it since.
+function is_verified(row,    plan) {
+	plan = get("plans", row, "plan")
+	return get("plans", row, "stage") get("plans", row, "verdict") == "verifyok" && !has_fault(plan) &&
+		!((plan, "settle") in result_row && plan in is_tried)
 }
 
 function of_result(plan, stage, column) {
@@ -41,7 +59,9 @@ function of_point(plan, column) {
 }
 
 function expected_of(plan) {
-	return plan in point_row ? of_point(plan, "expected") : of_timing(plan, "verify", "speedup")
+	if (plan in point_row)
+		return of_point(plan, "expected")
+	return plan == "last" ? of_timing(plan, "verify", "speedup") : of_result(plan, "verify", "expected") + 0
 }
 
 # If that is yet to be found out, the stage ends here.
@@ -88,8 +108,8 @@ function best_point(most_loss, most_speedup,    row, plan, speedup, best) {
 	return best
 }
 
-function next_point(plan, spacing) {
-	return of_point(plan, "qos") ? best_point(of_point(plan, "qos") * LOSS_STEP, of_point(plan, "expected") / spacing) : ""
+function next_point(plan) {
+	return of_point(plan, "qos") ? best_point(of_point(plan, "qos") * LOSS_STEP, of_point(plan, "expected")) : ""
 }
 
 # After a near miss, a plan with less loss.  Where training gave no hint of the failure, its losses
@@ -97,7 +117,7 @@ function next_point(plan, spacing) {
 function fallback_from(plan,    qos, milder) {
 	qos = of_result(plan, "settle", "qos")
 	if (qos != "-" && qos + 0 < GROSS_FAILURE * bound)
-		milder = next_point(plan, 1)
+		milder = next_point(plan)
 	else
 		milder = best_point(of_point(plan, "qos"), of_point(plan, "expected") / FALLBACK_SPACING)
 	return milder != "" || ++last_resorts > MAX_LAST_RESORTS ? milder : best_point(bound + 0, 1e300)
@@ -125,8 +145,7 @@ function is_clearly_faster(plan, stage) {
 function settle_rivals(    row, plan, rival) {
 	for (row = 1; row <= rows["plans"]; row++) {
 		plan = get("plans", row, "plan")
-		if (get("plans", row, "stage") get("plans", row, "verdict") == "verifyok" &&
-		    !((plan, "settle") in result_row && plan in is_tried) && is_clearly_faster(plan, "verify") &&
+		if (is_verified(row) && is_clearly_faster(plan, "verify") &&
 		    (rival == "" || of_timing(plan, "verify", "low") > of_timing(rival, "verify", "low")))
 			rival = plan
 	}
@@ -138,12 +157,54 @@ function settle_rivals(    row, plan, rival) {
 		list_plan(chosen = rival, "settle")
 }
 
-function verify_front(    plan, spacing, tries) {
-	plan = chosen
-	if (!(plan in point_row))
+function is_milder(qos, speedup) {
+	return qos < of_point(chosen, "qos") * LOSS_STEP && speedup * MIN_SPACING <= of_point(chosen, "expected")
+}
+
+# As a factor of speedup, from the original and from the plans on the front.
+function distance_of(speedup,    i, other, least) {
+	least = speedup
+	for (i = 1; i <= listed_count; i++) {
+		other = expected_of(listed[i])
+		least = min(least, max(speedup / other, other / speedup))
+	}
+	return least
+}
+
+function loneliest_point(    row, plan, speedup, distance, best, most) {
+	most = MIN_SPACING
+	for (row = 1; row <= rows["points"]; row++) {
+		plan = get("points", row, "plan")
+		speedup = of_point(plan, "expected")
+		if (!(plan in is_tried) && !has_fault(plan) && is_milder(of_point(plan, "qos"), speedup) &&
+		    (distance = distance_of(speedup)) > most) {
+			best = plan
+			most = distance
+		}
+	}
+	return best
+}
+
+function training_loss_of(plan,    row, worst) {
+	for (row = 1; row <= rows["losses"]; row++)
+		if (get("losses", row, "plan") == plan && role[get("losses", row, "input")] == "training")
+			worst = max(worst, get("losses", row, "qos") + 0)
+	return worst + 0
+}
+
+# Those that were verified on the way cost nothing more, so they come first.
+function verify_front(    row, plan, tries) {
+	if (!(chosen in point_row))
 		return
-	spacing = max(of_point(plan, "expected") ^ (1 / MAX_POINTS), MIN_SPACING)
-	while (++tries < MAX_POINTS && (plan = next_point(plan, spacing)) != "")
+	load("losses")
+	for (row = 1; row <= rows["plans"] && listed_count < MAX_POINTS; row++) {
+		plan = get("plans", row, "plan")
+		if (is_verified(row) && is_milder(training_loss_of(plan), expected_of(plan))) {
+			is_tried[plan] = 1
+			list_plan(plan, "verify")
+		}
+	}
+	while (listed_count < WANTED_POINTS && (plan = loneliest_point()) != "" && ++tries < MAX_POINTS)
 		if (holds_at(plan, "verify"))
 			list_plan(plan, "verify")
 }
@@ -152,7 +213,8 @@ function choose_among_verified(    row, plan, stage, best) {
 	for (row = 1; row <= rows["plans"]; row++) {
 		plan = get("plans", row, "plan")
 		stage = (plan, "settle") in result_row ? "settle" : "verify"
-		if (get("plans", row, "stage") != stage || of_result(plan, stage, "verdict") != "ok")
+		if (get("plans", row, "stage") != stage || of_result(plan, stage, "verdict") != "ok" ||
+		    (stage == "verify" && has_fault(plan)))
 			continue
 		list_plan(plan, stage)
 		if (best == "" || of_timing(plan, stage, "speedup") > of_timing(best, stage_of[best], "speedup"))
@@ -169,6 +231,7 @@ function choose_among_verified(    row, plan, stage, best) {
 }
 
 BEGIN {
+	WANTED_POINTS = 3
 	MAX_POINTS = 5
 	MIN_GAIN = 1.01
 

@@ -4,7 +4,8 @@
 # loops another setting, in order of time saved for loss.
 #
 # What a move saves depends on those before it, and seldom grows.  So only the move that looks
-# best is tried again on today's plan, until one is still the best after that.
+# best is tried again on today's plan, until one is still the best after that.  Most moves fail,
+# and one input is enough to show it: so the others see only a move that is about to be taken.
 
 function begin_plan() {
 	# To be worth its share of the risk.
@@ -12,6 +13,12 @@ function begin_plan() {
 
 	# A figure from this very plan is preferred to a slightly better one from an earlier.
 	FRESH = 1.25
+
+	# Once members have left the plan, a move with this gain alone may have its work back.
+	MIN_GAIN_TO_RETRY = 1.03
+
+	# A loop that does I/O, locks, frees memory or lies in a system header must be this much better.
+	RISK = 4
 
 	# Between equals, the kind that comes first in the table wins.
 	PER_KIND = 0.01
@@ -24,16 +31,35 @@ function begin_plan() {
 	judge_point(current)
 }
 
-function time_of(single) {
-	return single == "none" ? 1 : 1 / gain[single]
+function is_worth(saves, least_gain) {
+	return saves * expected(current) >= 1 - 1 / least_gain
 }
 
-# Lets every move be tried again, for a plan that has more room than it had.
-function reopen_singles() {
-	split("", closed)
-	split("", saved)
-	split("", tried_on)
-	split("", survival)
+function saving_alone(single) {
+	return time_of(member_on(current, loop_of(single))) - time_of(single)
+}
+
+function may_fit(single,    old, adds) {
+	old = member_on(current, loop_of(single))
+	adds = single in added && tried_against[single] == old ? added[single] : added_loss(single) - added_loss(old)
+	return loss[point(current)] + adds <= training_bound
+}
+
+# For a plan that is faster than it was.  With HAS_ROOM it may lose less, and with HAS_WORK members
+# that saved time have left it or grown milder.
+function reopen_singles(has_room, has_work,    i, single) {
+	for (i = 1; i <= single_count; i++) {
+		single = singles[i]
+		if (verdict[single] != "ok")
+			continue
+		if (single in closed &&
+		    (closed[single] == "no-gain" || (has_room && closed[single] == "over-bound" && may_fit(single))))
+			delete closed[single]
+		if (has_work && is_worth(saving_alone(single), MIN_GAIN_TO_RETRY)) {
+			delete saved[single]
+			delete survival[loop_of(single), member_on(current, loop_of(single))]
+		}
+	}
 }
 
 # Two loops can save the same work.  If a loop gains little on top of the plan at one setting, we
@@ -70,9 +96,7 @@ function is_open(single) {
 	return verdict[single] == "ok" && !(single in closed) && !(single in is_barred)
 }
 
-# Loops that do I/O, lock, free memory or lie in a system header come last.
-function next_move(passed_over,    planned, member, speedup, i, single, loop, score, is_risky,
-		   best, best_score, best_is_risky) {
+function next_move(passed_over,    planned, member, speedup, i, single, loop, score, best, best_score) {
 	for (i = members_of(current, member); i > 0; i--)
 		planned[loop_of(member[i])] = member[i]
 	speedup = expected(current)
@@ -81,12 +105,11 @@ function next_move(passed_over,    planned, member, speedup, i, single, loop, sc
 		if (!is_open(single) || (loop = loop_of(single)) in passed_over)
 			continue
 		score = score_of(single, loop in planned ? planned[loop] : "none", speedup)
-		is_risky = of_loop(loop, "notes") ~ /io|lock|free|library/
-		if (score > 0 && (best == "" || is_risky < best_is_risky ||
-				  (is_risky == best_is_risky && score > best_score))) {
+		if (score > 0 && of_loop(loop, "notes") ~ /io|lock|free|library/)
+			score /= RISK
+		if (score > best_score + 0) {
 			best = single
 			best_score = score
-			best_is_risky = is_risky
 		}
 	}
 	return best
@@ -98,7 +121,8 @@ function look_ahead(single, moves,    passed_over) {
 		passed_over[loop_of(single)] = 1
 		if ((single = next_move(passed_over)) == "")
 			return
-		has_all_trials(with(current, single))
+		if (!relies_on_luck(with(current, single)))
+			has_trial(with(current, single), probe[loop_of(single)])
 	}
 }
 
@@ -123,41 +147,75 @@ function close_with_like(single, why,    loop, i, other) {
 	}
 }
 
-# Notes what it does to today's plan.
-function try_move(single,    plan, name, factor) {
+function note_effect(single, saves, adds) {
+	saved[single] = saves
+	added[single] = adds
+	note_survival(single, tried_against[single])
+}
+
+function refuse_move(single, step_verdict, why) {
+	record_step(single, with(current, single), action_of(single), step_verdict, why)
+	close_with_like(single, step_verdict)
+}
+
+function refuse_idle_move(single) {
+	refuse_move(single, "no-gain", "it adds too little to the steps before")
+}
+
+# Notes what it does to today's plan, on all the inputs.
+function judge_move(single,    name) {
+	name = judge_point(with(current, single), probe[loop_of(single)])
+	judged_on[single] = current
+	if (verdict[name] != "ok") {
+		if (has_loss(name))
+			added[single] = max(added[single], loss[name] - loss[point(current)])
+		refuse_move(single, verdict[name], reason[name])
+		return
+	}
+	note_effect(single, (1 - 1 / gain_of_move(single)) / expected(current), loss[name] - loss[point(current)])
+	if (gain_of_move(single) < MIN_STEP_GAIN)
+		refuse_idle_move(single)
+}
+
+# The same on its loop's probe.
+function probe_move(single,    plan, input) {
 	plan = with(current, single)
-	if (!(point(plan) in verdict) && !has_all_trials(plan))
-		look_ahead(single, int((workers - 1) / training_count))
-	name = judge_point(plan)
+	input = probe[loop_of(single)]
 	tried_on[single] = current
 	tried_against[single] = member_on(current, loop_of(single))
-	if (has_loss(name)) {
-		factor = gain_of_move(single)
-		saved[single] = (1 - 1 / factor) / expected(current)
-		added[single] = loss[name] - loss[point(current)]
-		note_survival(single, tried_against[single])
+	delete saved[single]
+	delete added[single]
+	if (relies_on_luck(plan)) {
+		judge_move(single)
+		return
 	}
-	if (verdict[name] != "ok") {
-		record_step(single, plan, action_of(single), verdict[name], reason[name])
-		close_with_like(single, verdict[name])
-	} else if (factor < MIN_STEP_GAIN) {
-		record_step(single, plan, action_of(single), "no-gain", "it adds too little to the steps before")
-		close_with_like(single, "no-gain")
+	if (!has_trial(plan, input)) {
+		look_ahead(single, workers - 1)
+		exit
 	}
+	if (of_trial(plan, input, "qos") != "-")
+		note_effect(single, saving_on_probe(single, plan, current),
+			    trial_loss(plan, input) - trial_loss(current, input))
+	if (fails_on(plan, input) || training_count == 1)
+		judge_move(single)
+	else if (!is_worth(saved[single], MIN_STEP_GAIN))
+		refuse_idle_move(single)
 }
 
 function add_greedily(    nothing, single) {
 	split("", nothing)
 	while ((single = next_move(nothing)) != "") {
 		if (!(single in tried_on) || tried_on[single] != current) {
-			try_move(single)
+			probe_move(single)
+		} else if (!(single in judged_on) || judged_on[single] != current) {
+			judge_move(single)
 		} else if (needs_check(single)) {
 			# What it gains for real may cost it its place.
 			if (!has_count(single))
 				look_ahead(single, workers - 1)
 			check_single(single)
 			if (verdict[single] == "ok")
-				try_move(single)
+				judge_move(single)
 		} else if (gain_of_move(single) >= MIN_STEP_GAIN) {
 			record_step(single, with(current, single), action_of(single), "ok", "-")
 		} else {

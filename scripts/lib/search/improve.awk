@@ -3,27 +3,57 @@
 # Rounds of improvement.  A greedy pass cannot take a move back, and never sees the loops that
 # matter only once the hot ones have shrunk.
 
-function look_again(    share) {
-	share = LATE_SHARE / expected(current)
-	if (is_all_screened && share < MIN_SHARE && !screen_loops(share, 0))
+# What is small has grown against the time that is left: other loops, and the rungs of the members' ladders.
+function look_again(    share, is_done, member, i) {
+	share = min(LATE_SHARE / expected(current), MIN_SHARE)
+	is_done = !is_all_screened || screen_loops(share, 0)
+	for (i = members_of(current, member); i > 0; i--)
+		is_done = climb(loop_of(member[i]), kind_of[member[i]], share) && is_done
+	if (!is_done)
 		exit
+	for (i = members_of(current, member); i > 0; i--)
+		if (member[i] in was_checked)
+			vouch_for_ladder(member[i])
 	bar_faulty_loops()
 }
 
-# Judges the plan without each member, and notes what that one gives.
-function weigh_members(    member, size, i, rest) {
-	size = members_of(current, member)
-	for (i = 1; i <= size && size > 1; i++)
-		has_all_trials(without(current, member[i]))
-	for (i = 1; i <= size; i++) {
-		rest = without(current, member[i])
-		keep_point(rest)
-		if (!has_loss(judge_point(rest)))
-			continue
-		weighed_in[member[i]] = current
-		own_gain[member[i]] = gain_of_member(member[i], current)
-		own_loss[member[i]] = loss[point(current)] - loss[point(rest)]
+function weigh_member(single,    rest, input) {
+	rest = without(current, single)
+	input = probe[loop_of(single)]
+	if (rest == "none") {
+		own_gain[single] = expected(current)
+		own_loss[single] = loss[point(current)] - base
+	} else if (of_trial(rest, input, "qos") != "-") {
+		own_gain[single] = 1 + saving_on_probe(single, current, rest) * expected(current)
+		own_loss[single] = trial_loss(current, input) - trial_loss(rest, input)
+	} else {
+		return
 	}
+	weighed_in[single] = current
+}
+
+# Tries the plan without each member, on that one's probe, and notes what it gives.
+function weigh_members(    member, size, i, is_done) {
+	size = members_of(current, member)
+	is_done = 1
+	for (i = 1; i <= size; i++)
+		is_done = has_trial(without(current, member[i]), probe[loop_of(member[i])]) && is_done
+	if (!is_done)
+		exit
+	for (i = 1; i <= size; i++)
+		weigh_member(member[i])
+}
+
+# Unless the others need it to stay within the bound.
+function drop_member(single, why,    rest) {
+	rest = without(current, single)
+	if (verdict[judge_point(rest)] != "ok")
+		return 0
+	is_kept[current] = 0
+	record_step(single, rest, "drop", "ok", why)
+	fate[single] = why
+	reopen_singles(1, 0)
+	return 1
 }
 
 # One at a time, since two loops may each be idle only beside the other.
@@ -35,13 +65,50 @@ function drop_idle_members(    member, size, i, single, rest) {
 		if (!(single in own_gain) || own_gain[single] >= MIN_MEMBER_GAIN)
 			continue
 		rest = without(current, single)
-		if (verdict[judge_point(rest)] != "ok" || gain_of_member(single, current) >= MIN_MEMBER_GAIN)
-			continue
-		is_kept[current] = 0
-		record_step(single, rest, "drop", "ok", "the others have left it nothing to gain")
-		fate[single] = "the others have left it nothing to gain"
-		reopen_singles()
+		if (verdict[judge_point(rest)] == "ok" && gain_of_member(single, current) < MIN_MEMBER_GAIN &&
+		    drop_member(single, "the others have left it nothing to gain"))
+			close_with_like(single, "no-gain")
 	}
+}
+
+function has_audit(single, plan,    input, has_it) {
+	input = probe[loop_of(single)]
+	has_it = has_instructions(plan, input)
+	return has_instructions(without(plan, single), input) && has_it
+}
+
+# Why SINGLE should leave PLAN, or "".  Where nothing counts instructions, the clock must tell.
+function audit_member(single, plan,    rest, input, real, promised) {
+	rest = without(plan, single)
+	input = probe[loop_of(single)]
+	if ((real = real_saving(plan, rest, input)) == "-") {
+		is_uncountable = 1
+		if (verdict[judge_point(without(current, single))] == "ok")
+			check_single(single)
+		return verdict[single] == "ok" ? "" : reason[single]
+	}
+	is_vouched[single] = 1
+	promised = 1 - (1 - trial_saving(plan, input)) / (1 - trial_saving(rest, input))
+	return real > 0 && real >= MIN_REAL_SAVING * promised ? "" : IDLE_REASON
+}
+
+# Returns how many it dropped.
+function audit_members(    plan, member, size, i, is_done, why, dropped) {
+	weigh_members()
+	size = members_of(plan = current, member)
+	is_done = 1
+	for (i = 1; i <= size; i++)
+		if (is_in_doubt(member[i]))
+			is_done = has_audit(member[i], plan) && is_done
+	if (!is_done)
+		exit
+	for (i = 1; i <= size; i++)
+		if (is_in_doubt(member[i]) && (why = audit_member(member[i], plan)) != "" && drop_member(member[i], why)) {
+			dropped++
+			is_barred[member[i]] = 1
+			bar_like(member[i])
+		}
+	return dropped
 }
 
 function beats_plan(plan) {
@@ -70,9 +137,10 @@ function retreat(plan, keep,    member, size, i, j, loop, milder, price, best, b
 }
 
 # The plan with SINGLE, in which the others have given way enough.
-function make_room(single,    plan, milder) {
+function make_room(single,    plan, name, tries, milder) {
 	plan = with(current, single)
-	while (verdict[judge_point(plan)] == "over-bound" && beats_plan(plan) &&
+	while (verdict[name = judge_point(plan, probe[loop_of(single)])] == "over-bound" &&
+	       (!has_loss(name) || (beats_plan(plan) && ++tries <= MAX_RETREATS)) &&
 	       (milder = retreat(plan, single)) != "")
 		plan = milder
 	return plan
@@ -99,7 +167,7 @@ function try_swap(single,    plan, member, size, i, others) {
 			fate[member[i]] = "it gave way to " knob_of(single) ", which gains more for the loss"
 		}
 	record_step(single, plan, "swap", "ok", others == "" ? "-" : others)
-	reopen_singles()
+	reopen_singles(1, 1)
 }
 
 function best_swap(    i, single, saves, best, most) {
@@ -109,8 +177,10 @@ function best_swap(    i, single, saves, best, most) {
 		    closed[single] != "over-bound" || loss[single] > training_bound ||
 		    (single in swapped_on && swapped_on[single] == current))
 			continue
-		saves = time_of(member_on(current, loop_of(single))) - time_of(single)
-		if (saves > most + 0) {
+		saves = saving_alone(single)
+		if (single in saved && tried_against[single] == member_on(current, loop_of(single)))
+			saves = saved[single]
+		if (saves > most + 0 && is_worth(saves, MIN_ROUND_GAIN)) {
 			best = single
 			most = saves
 		}
@@ -127,6 +197,10 @@ function swap_in_singles(    swaps, single) {
 function improve_plan(    round, before) {
 	MAX_ROUNDS = 4
 	SWAPS_PER_ROUND = 6
+	MAX_RETREATS = 5
+
+	# What a round must gain for there to be another, and a single to be worth a swap.
+	MIN_ROUND_GAIN = 1.03
 
 	# Of the time that is left: a loop with this much is a candidate after all.
 	LATE_SHARE = 0.02
@@ -134,25 +208,38 @@ function improve_plan(    round, before) {
 	# A member that adds less has been made idle by those after it.
 	MIN_MEMBER_GAIN = 1.005
 
-	for (round = 1; round <= MAX_ROUNDS && (round == 1 || current != before); round++) {
-		before = current
+	for (round = 1; round <= MAX_ROUNDS && (round == 1 || expected(current) >= MIN_ROUND_GAIN * before); round++) {
+		before = expected(current)
 		look_again()
+		reopen_singles(0, 0)
 		add_greedily()
 		swap_in_singles()
 		drop_idle_members()
 	}
+	do
+		add_greedily()
+	while (audit_members())
 }
 
-# A small plan's loops at their other settings make the far end of the front.
-function keep_single_points(    member, size, pass, i, j, single) {
+# More points for the front, beside the steps: a small plan's loops lower on their ladders.  Once
+# a plan has failed, there are also their other kinds, and the plan without each member.
+function keep_other_points(    member, size, i, j, single, others, other_count, is_done) {
 	size = members_of(current, member)
-	for (pass = 1; pass <= 2 && size <= 2; pass++)
-		for (i = 1; i <= size; i++)
-			for (j = 1; j <= siblings[loop_of(member[i])]; j++) {
-				single = sibling[loop_of(member[i]), j]
-				if (verdict[single] != "ok" || single in is_barred || !has_all_trials(single) || pass == 1)
-					continue
-				judge_point(single)
-				keep_point(single)
-			}
+	for (i = 1; i <= size; i++) {
+		if (has_setback && size > 1)
+			others[++other_count] = without(current, member[i])
+		for (j = 1; size <= 2 && j <= siblings[loop_of(member[i])]; j++) {
+			single = sibling[loop_of(member[i]), j]
+			if (verdict[single] == "ok" && !(single in is_barred) &&
+			    (has_setback || kind_of[single] == kind_of[member[i]]))
+				others[++other_count] = single
+		}
+	}
+	is_done = 1
+	for (i = 1; i <= other_count; i++)
+		is_done = has_all_trials(others[i]) && is_done
+	for (i = 1; is_done && i <= other_count; i++) {
+		judge_point(others[i])
+		keep_point(others[i])
+	}
 }

@@ -52,8 +52,43 @@ function relies_on_luck(plan,    member, i, squares) {
 	return margin > 1 && base + sqrt(squares) > training_bound
 }
 
-# Returns its name.  If its trials are yet to be made, the stage ends here.
-function judge_point(plan,    name) {
+function hardest_input(passed_over,    i, input, best) {
+	for (i = 1; i <= training_count; i++)
+		if (!((input = training[i]) in passed_over) &&
+		    (best == "" || trial_loss(current, input) > trial_loss(current, best)))
+			best = input
+	return best
+}
+
+function fails_on(plan, input) {
+	return of_trial(plan, input, "verdict") != "ok" || trial_loss(plan, input) > training_bound
+}
+
+# The first input on which it fails, or "".  FIRST is tried first, and then those where the current
+# plan loses most.  If a trial is yet to be made, the stage ends here.
+function failing_input(plan, first,    i, input, is_passed, missing) {
+	for (i = 1; i <= training_count && missing < workers + 0; i++) {
+		input = i == 1 && first != "" ? first : hardest_input(is_passed)
+		is_passed[input] = 1
+		if (!has_trial(plan, input))
+			missing++
+		else if (!missing && fails_on(plan, input))
+			return input
+	}
+	if (missing)
+		exit
+	return ""
+}
+
+# For a plan that has been tried on this input only.  Its count is in proportion to the current plan's.
+function summarise_partly(name, plan, input) {
+	summarise(name, plan, input)
+	if (count[name] != "-" && count[point(current)] != "-")
+		count[name] *= count[point(current)] * (1 - trial_saving(current, input))
+}
+
+# Returns its name.  One that fails has the figures of the input that showed it.
+function judge_point(plan, first,    name, input) {
 	name = point(plan)
 	if (name in verdict)
 		return name
@@ -62,26 +97,29 @@ function judge_point(plan,    name) {
 		reason[name] = "-"
 		loss[name] = base + 0
 		count[name] = 1
-		return name
-	}
-	if (!has_all_trials(plan))
-		exit
-	summarise(name, plan)
-	if (verdict[name] == "ok" && (loss[name] > training_bound || relies_on_luck(plan))) {
+	} else if (relies_on_luck(plan)) {
 		verdict[name] = "over-bound"
-		reason[name] = loss[name] > training_bound ? "it leaves no margin for other inputs" : \
-			"it relies on losses that cancel"
+		reason[name] = "it would need losses that cancel"
+		loss[name] = count[name] = "-"
+	} else if ((input = failing_input(plan, first)) == "") {
+		summarise(name, plan)
+	} else {
+		summarise_partly(name, plan, input)
+		if (verdict[name] == "ok") {
+			verdict[name] = "over-bound"
+			reason[name] = "it leaves no margin for other inputs"
+		}
 	}
 	return name
 }
 
 # The count shows how the members overlap, and their gains what a statement is worth.
-function expected(plan,    member, i, counts, gains, together) {
+function expected(plan, name,    member, i, counts, gains, together) {
 	for (i = members_of(plan, member); i > 0; i--) {
 		counts += log(count[member[i]])
 		gains += log(gain[member[i]])
 	}
-	together = count[point(plan)]
+	together = count[name == "" ? point(plan) : name]
 	return exp(together == "-" || counts <= 0 ? gains : log(together) * gains / counts)
 }
 
@@ -91,6 +129,22 @@ function gain_of_member(single, plan,    rest) {
 	if (count[point(plan)] == "-" || count[point(rest)] == "-" || count[single] <= 1)
 		return expected(plan) / expected(rest)
 	return (count[point(plan)] / count[point(rest)]) ^ (log(gain[single]) / log(count[single]))
+}
+
+function time_of(single) {
+	return single == "none" ? 1 : 1 / gain[single]
+}
+
+# The share of the original's time that SINGLE saves in PLAN, over what its loop has in REST.  The
+# loop's probe shows how much of its saving alone is left beside the others.
+function saving_on_probe(single, plan, rest,    input, old, alone, part) {
+	input = probe[loop_of(single)]
+	old = member_on(rest, loop_of(single))
+	alone = trial_saving(single, input) - trial_saving(old, input)
+	part = 1
+	if (alone > 0 && is_counted(plan, input) && is_counted(rest, input))
+		part = (trial_saving(plan, input) - trial_saving(rest, input)) / alone
+	return part * (time_of(old) - time_of(single))
 }
 
 function all_ok(plan,    member, i) {
@@ -108,15 +162,17 @@ function keep_point(plan) {
 }
 
 # A row of cumulative.tsv.  If its verdict is "ok", its plan becomes the current one.
-function record_step(single, plan, action, step_verdict, why) {
+function record_step(single, plan, action, step_verdict, why,    name) {
+	if (!((name = point(plan)) in verdict))
+		summarise_partly(name = "probed", plan, probe[loop_of(single)])
 	put("steps", "step", ++step_count)
 	put("steps", "single", single)
 	put("steps", "plan", plan)
 	put("steps", "action", action)
 	put("steps", "verdict", step_verdict)
 	put("steps", "reason", why)
-	put("steps", "qos", loss[point(plan)])
-	put("steps", "expected", has_loss(point(plan)) ? expected(plan) : "")
+	put("steps", "qos", loss[name])
+	put("steps", "expected", has_loss(name) ? expected(plan, name) : "")
 	end_row("steps")
 	if (step_verdict != "ok") {
 		fate[single] = "in the plan, " step_verdict (why == "-" ? "" : ": " why)
@@ -132,7 +188,7 @@ function write_points(    i, plan) {
 	create("points")
 	for (i = 1; i <= kept_count; i++) {
 		plan = kept[i]
-		if (!is_kept[plan] || verdict[point(plan)] != "ok" || !all_ok(plan))
+		if (!is_kept[plan] || !(point(plan) in verdict) || verdict[point(plan)] != "ok" || !all_ok(plan))
 			continue
 		put("points", "plan", plan)
 		put("points", "qos", loss[point(plan)])

@@ -25,13 +25,18 @@ serve_trial () {
 	add_row trials "$1" "$2" "$verdict" "$loss" "$count" "$reason" "$(origin_of "$record")"
 }
 
-# serve_instructions SINGLE INPUT
+# serve_instructions PLAN INPUT.  The apply build holds one plan at a time.
 serve_instructions () {
-	local knobs ratio
+	local knobs count
 
-	knobs=$(knobs_of "$1")
-	ratio=$(instruction_ratio "$knobs" "$2")
-	add_row checks "$1" instructions ok "$ratio" - - - - - -
+	if test "$1" = none
+	then
+		count=$(instructions_of plain '' "$2")
+	else
+		knobs=$(knobs_of "$1")
+		count=$(exec 6>"$state/counting" && flock 6 && instructions_of apply "$knobs" "$2")
+	fi
+	add_row counts "$1" "$2" "$count"
 }
 
 # serve_clock SINGLE INPUT EXPECTED: on the training inputs, until it is clear whether it gains
@@ -44,7 +49,7 @@ serve_clock () {
 	read -r verdict reason <"$pairs"
 	test "$verdict" != pair || figures=$(speedup_of "$pairs" "$clock") verdict=ok reason=-
 	# shellcheck disable=SC2086 # three numbers
-	add_row checks "$1" clock "${verdict}" $figures "$reason" "$(origin_of "$pairs")"
+	add_row checks "$1" "$verdict" $figures "$reason" "$(origin_of "$pairs")"
 }
 
 # serve_request NUMBER: that line of $state/serving

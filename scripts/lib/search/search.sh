@@ -87,7 +87,7 @@ begin_tables () {
 
 	tables=$state/tables
 	mkdir "$tables" "$state/draft"
-	for table in trials checks faults plans losses timings memory biases
+	for table in trials counts checks faults plans losses timings memory biases
 	do
 		create_table $table
 	done
@@ -109,7 +109,6 @@ study_program () {
 	study_original
 	choose_clock
 	write_inputs yes
-	shortest_input=$(query inputs 'seconds input' role=training | sort -g | sed 's/.*\t//; q')
 	verifying_seconds=$(calculate %.0f \
 		"$(cat "$work/builds/plain.seconds") + 12 * $round_seconds + $(share_of_budget 8 10)")
 	remember_findings
@@ -119,13 +118,17 @@ study_program () {
 
 # list_candidates [TIME_PROFILE]
 list_candidates () {
-	local counts groups=yes
+	local input counts groups=yes
 
 	test "$classic" = no || groups=no
-	counts=$(record_of measure_profile "$training_inputs")
-	ONLY=$only EXCLUDE=$exclude run_awk search/select <"$counts" >"$state/selected"
-	{ cat "${1:-/dev/null}" && test -n "${1-}" || echo loop; } >"$state/times"
-	cat "$state/times" "$state/selected" |
+	for input in $training_inputs
+	do
+		counts=$(record_of measure_profile "$input")
+		echo "# input: $input"
+		cat "$counts"
+	done >"$state/counts"
+	ONLY=$only EXCLUDE=$exclude run_awk search/select <"$state/counts" >"$state/selected"
+	cat ${1:+"$1"} "$state/selected" |
 		in_tables "$state/draft" -v min_share=$LEAST_SHARE -v groups=$groups -f "$lib/search/candidates.awk"
 	mv "$state/draft/loops.tsv" "$tables"
 }
@@ -137,23 +140,19 @@ weigh_candidates () {
 	list_candidates "$times"
 }
 
+# prepare_one KIND.INPUT
 prepare_one () {
-	local input
-
 	case $1 in
-	counts) record_of measure_profile "$training_inputs" ;;
-	switch)
-		for input in $training_inputs
-		do
-			limits_for switch "$input"
-		done
-		;;
+	count.*) record_of measure_profile "${1#*.}" ;;
+	switch.*) limits_for switch "${1#*.}" ;;
 	esac >/dev/null
 }
 
-# The two builds that every trial needs.
+# The two builds that every trial needs, side by side.
 prepare_screening () {
-	in_parallel prepare_one counts switch
+	# shellcheck disable=SC2046,SC2086 # a word for each input
+	in_parallel prepare_one count.1 $(printf 'switch.%s\n' $training_inputs) \
+		$(printf 'count.%s\n' $training_inputs | sed 1d)
 	list_candidates
 }
 

@@ -77,9 +77,9 @@ function check_used(option, patterns, count,    i) {
 
 /^# / && NF == 1 { print; next }
 
-!columns {
-	for (columns = 1; columns <= NF; columns++)
-		column[$columns] = columns
+$1 == "loop" {
+	for (i = 1; i <= NF; i++)
+		column[$i] = i
 	print $0, "selected"
 	next
 }

@@ -1,149 +1,38 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 #
-# The screening of one loop, for the stages that build on it.
-#
-# A stage runs nothing.  It goes through its whole method each time, and where a measurement is
-# not in the tables yet, it asks for that in the table "requests".  So its decisions follow from
-# the tables alone, and whatever they hold is a state from which the search can go on or end.
-#
-# Takes bound=, base= and noise= as losses: the last two are there with no loop perforated.
+# The screening of one loop, for the stages that build on it.  LEAST_SHARE, wherever it is passed,
+# is that of a candidate, and the measure of what is worth a trial.
 
-function read_measurements(    row) {
-	need_parameters("bound base noise", bound SUBSEP base SUBSEP noise)
-
-	# Of the least share of a candidate: what a trial, or a step up a ladder, must save.
-	MIN_SAVING = 0.3
+function read_measurements() {
 	MIN_SHARE = 0.01
+
+	# Of the least share: what a trial, or a step up a ladder, must save.
+	MIN_SAVING = 0.3
 
 	# Of one macro's loops, one with so many times the least share is also tried by itself.
 	PART_SHARES = 2
 
-	# A loop with this share is worth more ladders, and kinds that cost more than they save elsewhere.
+	# Larger loops are worth more ladders, and kinds that cost more than they save elsewhere.
+	MEDIUM_SHARE = 0.05
 	LARGE_SHARE = 0.1
+	HUGE_SHARE = 0.25
 
 	# A first trial that loses this many bounds on one input is spared the others.
 	HOPELESS = 4
 
-	MAX_MARGIN = 3
+	# From a first rung with at most this much of the bound, a ladder's top is tried next.
+	LEAP_LOSS = 0.15
 
-	# Losses below this are all as good as none: then the gain decides.
-	negligible = bound / 50 + noise + 1e-12
-
+	read_trials()
 	load("kinds", ENVIRON["STAGES"] "/kinds.tsv")
-	load("inputs")
-	load("loops")
-	load("trials")
-	for (row = 1; row <= rows["inputs"]; row++)
-		if (get("inputs", row, "role") == "training")
-			add_training_input(get("inputs", row, "input"), get_number("inputs", row, "seconds"))
-	for (row = 1; row <= rows["loops"]; row++)
-		loop_row[get("loops", row, "id")] = row
-	for (row = 1; row <= rows["trials"]; row++)
-		trial_row[get("trials", row, "plan"), get("trials", row, "input")] = row
-	create("requests")
 }
 
-function add_training_input(input, seconds) {
-	training[++training_count] = input
-	seconds_of[input] = seconds
-	if (training_count == 1 || seconds < seconds_of[cheapest])
-		cheapest = input
-}
-
-function of_loop(loop, column) {
-	return get("loops", loop_row[loop], column)
-}
-
-function loop_of(single) {
-	return substr(single, 1, index(single, ":") - 1) + 0
-}
-
-function setting_of(single) {
-	return substr(single, index(single, ":") + 1)
+function has_share(loop, share) {
+	return of_loop(loop, "cost") + 0 >= share
 }
 
 function is_candidate(loop, share) {
-	return of_loop(loop, "cost") + 0 >= share * (of_loop(loop, "part") == "yes" ? PART_SHARES : 1)
-}
-
-function ask(action, plan, input) {
-	if (is_silent || (action, plan, input) in was_asked)
-		return
-	was_asked[action, plan, input] = 1
-	request_count++
-	put("requests", "action", action)
-	put("requests", "plan", plan)
-	put("requests", "input", input)
-	end_row("requests")
-}
-
-function has_trial(plan, input) {
-	if (!((plan, input) in trial_row))
-		ask("trial", plan, input)
-	return (plan, input) in trial_row
-}
-
-function has_all_trials(plan,    i, has_all) {
-	has_all = 1
-	for (i = 1; i <= training_count; i++)
-		has_all = has_trial(plan, training[i]) && has_all
-	return has_all
-}
-
-function of_trial(plan, input, column) {
-	return get("trials", trial_row[plan, input], column)
-}
-
-# The share of the statements that it saves.  A run that left no count is taken to save none.
-function trial_saving(plan, input,    count) {
-	count = of_trial(plan, input, "count")
-	return count == "-" ? 0 : 1 - 1 / count
-}
-
-# Gives NAME the verdict, reason, loss, second worst loss and count of PLAN's trials on the input
-# ONLY, or on all.  The count is the speedup in statements.
-function summarise(name, plan, only,    i, input, qos, logs, counted, tried) {
-	verdict[name] = "ok"
-	reason[name] = "-"
-	loss[name] = second[name] = 0
-	for (i = 1; i <= training_count; i++) {
-		input = training[i]
-		if (only != "" && input != only)
-			continue
-		qos = of_trial(plan, input, "qos")
-		if (of_trial(plan, input, "verdict") != "ok") {
-			verdict[name] = of_trial(plan, input, "verdict")
-			reason[name] = of_trial(plan, input, "reason")
-		}
-		if (qos == "-") {
-			loss[name] = count[name] = "-"
-			return
-		}
-		second[name] = max(second[name], min(loss[name], qos + 0))
-		loss[name] = max(loss[name], qos + 0)
-		tried++
-		if (of_trial(plan, input, "count") != "-") {
-			logs += log(of_trial(plan, input, "count"))
-			counted++
-		}
-	}
-	if (tried == 1)
-		second[name] = training_count == 1 ? loss[name] : "-"
-	count[name] = counted == tried ? exp(logs / tried) : "-"
-	if (verdict[name] == "ok" && loss[name] > bound + 0)
-		verdict[name] = "over-bound"
-}
-
-function has_loss(name) {
-	return name in loss && loss[name] != "-"
-}
-
-function is_within(name) {
-	return has_loss(name) && verdict[name] != "over-bound"
-}
-
-function added_loss(name) {
-	return name == "none" ? 0 : abs(loss[name] - base)
+	return has_share(loop, share * (of_loop(loop, "part") == "yes" ? PART_SHARES : 1))
 }
 
 function fraction_of(rung,    part) {
@@ -157,6 +46,10 @@ function single_at(loop, kind, rung) {
 
 function first_of(loop, kind) {
 	return single_at(loop, kind, get("kinds", kind, "first"))
+}
+
+function top_of(loop, kind,    rung) {
+	return single_at(loop, kind, rung[split(get("kinds", kind, "rungs"), rung, " ")])
 }
 
 function kind_named(name,    kind) {
@@ -198,47 +91,80 @@ function add_single(single, kind, rung,    loop) {
 	singles[++single_count] = single
 	sibling[loop, ++siblings[loop]] = single
 	kind_of[single] = kind
-	rung_of[single] = rung
 	rate[single] = fraction_of(rung)
 }
 
-# The input where the loop's first trial lost most stands for all, in its later ones.
-function choose_probe(loop, first,    i, input, qos, most) {
-	for (i = 1; i <= training_count; i++) {
-		input = training[i]
-		if ((qos = of_trial(first, input, "qos")) == "-") {
-			probe[loop] = input
+# A loop's probe is the input that stands for all.  Its typicality is what the loop saves on the
+# average input, over what it saves there.
+function judge_on_probe(single, rung, least_share,    loop) {
+	loop = loop_of(single)
+	summarise(single, single, probe[loop])
+	if (training_count > 1)
+		only_input[single] = probe[loop]
+	if (!has_loss(single))
+		return
+	if (typicality[loop] != 1 && count[single] != "-")
+		count[single] = 1 / (1 - min((1 - 1 / count[single]) * typicality[loop], fraction_of(rung)))
+	estimate_gain(single, least_share)
+}
+
+function judge_on_all(single, least_share) {
+	delete only_input[single]
+	summarise(single, single)
+	if (has_loss(single))
+		estimate_gain(single, least_share)
+}
+
+# Where it saves far less than it does on average, an input can only show a loss.
+function may_probe(first, input) {
+	return count[first] == "-" || count[first] <= 1 || trial_loss(first, input) > bound / 5 ||
+		trial_saving(first, input) >= (1 - 1 / count[first]) / 3
+}
+
+# The input where the loop's first trial failed, or else lost most.
+function choose_probe(loop, first,    lead, i, input, qos, most) {
+	typicality[loop] = 1
+	lead = probe[loop]
+	for (i = 1; i <= training_count; i++)
+		if (of_trial(first, training[i], "qos") == "-") {
+			probe[loop] = training[i]
 			return
 		}
-		if (i == 1 || qos + 0 > most ||
-		    (qos + 0 == most && trial_saving(first, input) > trial_saving(first, probe[loop]))) {
+	for (i = 1; i <= training_count; i++) {
+		input = training[i]
+		qos = max(trial_loss(first, input), base + negligible)
+		if (may_probe(first, input) && (qos > most + 0 || (qos == most && input == lead))) {
 			probe[loop] = input
-			most = qos + 0
+			most = qos
 		}
 	}
 	if (count[first] != "-" && count[first] > 1 && trial_saving(first, probe[loop]) > 0)
 		typicality[loop] = (1 - 1 / count[first]) / trial_saving(first, probe[loop])
 }
 
+# The margin comes from these trials.  A late candidate meets the other inputs in the plan.
+function deserves_all_inputs(first) {
+	return has_loss(first) && loss[first] <= HOPELESS * bound + noise && is_candidate(loop_of(first), MIN_SHARE) &&
+		(loss[first] > 0 || count[first] != 1)
+}
+
 # These return whether all that they need has been measured.
 
-function try_first(loop, least_share,    first) {
+function try_first(loop, least_share,    first, rung) {
 	first = first_of(loop, 1)
-	if (!has_trial(first, cheapest))
+	rung = get("kinds", 1, "first")
+	probe[loop] = of_loop(loop, "lead")
+	typicality[loop] = of_loop(loop, "typicality") + 0
+	if (!has_trial(first, probe[loop]))
 		return 0
-	summarise(first, first, cheapest)
-	probe[loop] = cheapest
-	if (has_loss(first) && loss[first] <= HOPELESS * bound + noise) {
-		if (!has_all_trials(first))
-			return 0
-		summarise(first, first)
-		choose_probe(loop, first)
-	} else if (training_count > 1) {
-		only_input[first] = cheapest
-	}
-	add_single(first, 1, get("kinds", 1, "first"))
-	if (has_loss(first))
-		estimate_gain(first, least_share)
+	add_single(first, 1, rung)
+	judge_on_probe(first, rung, least_share)
+	if (!deserves_all_inputs(first))
+		return 1
+	if (!has_all_trials(first))
+		return 0
+	judge_on_all(first, least_share)
+	choose_probe(loop, first)
 	return 1
 }
 
@@ -248,15 +174,8 @@ function try_single(loop, kind, rung, least_share,    single) {
 		return 1
 	if (!has_trial(single, probe[loop]))
 		return 0
-	summarise(single, single, probe[loop])
 	add_single(single, kind, rung)
-	if (training_count > 1)
-		only_input[single] = probe[loop]
-	if (!has_loss(single))
-		return 1
-	if (loop in typicality && count[single] != "-")
-		count[single] = 1 / (1 - min((1 - 1 / count[single]) * typicality[loop], rate[single]))
-	estimate_gain(single, least_share)
+	judge_on_probe(single, rung, least_share)
 	return 1
 }
 
@@ -276,7 +195,7 @@ function deserves_kind(loop, kind,    needs, first) {
 	if (needs == "counted" && of_loop(loop, "counted") != "yes")
 		return 0
 	return get("kinds", kind, "overhead") != "hash" ||
-		(has_loss(first) && (!is_within(first) || of_loop(loop, "cost") + 0 >= LARGE_SHARE))
+		(has_loss(first) && (!is_within(first) || has_share(loop, LARGE_SHARE)))
 }
 
 # A kind that mends another is tried where that one has a loss, until it has once failed to help.
@@ -285,8 +204,7 @@ function try_mending(loop, least_share,    kind, mended, mending) {
 		if (get("kinds", kind, "mends") == "-" || !deserves_kind(loop, kind))
 			continue
 		mended = first_of(loop, kind_named(get("kinds", kind, "mends")))
-		if (!(mended in kind_of) || !has_loss(mended) ||
-		    (is_within(mended) && loss[mended] <= bound / 100))
+		if (!(mended in kind_of) || !has_loss(mended) || (is_within(mended) && loss[mended] <= bound / 50))
 			continue
 		if (!try_single(loop, kind, get("kinds", kind, "first"), least_share))
 			return 0
@@ -306,28 +224,42 @@ function try_kinds(loop, least_share,    kind, is_done) {
 	return is_done && try_mending(loop, least_share)
 }
 
-function pays_to_climb(single, rung, least_share) {
-	return is_within(single) &&
-		saving[single] * (fraction_of(rung) / rate[single] - 1) >= MIN_SAVING * least_share
+# It uses so little of the bound, for its share of the time, that a plan can have all such singles.
+function is_cheap(single) {
+	return single in kind_of && is_within(single) && added_loss(single) <= max(negligible, bound * saving[single] / 4)
 }
 
-# Down if the first rung is costly, and up while that pays.  With next to no loss, it leaps to the top.
+function saving_at(rung, single) {
+	return saving[single] * fraction_of(rung) / rate[single]
+}
+
+function pays_to_climb(single, rung, least_saving) {
+	return is_within(single) && saving_at(rung, single) - saving[single] >= least_saving
+}
+
+# Between a rung and a top that holds, only a choice of some weight is worth a trial.
+function pays_between(single, rung, top, least_share) {
+	if (!(top in kind_of) || !is_within(top))
+		return pays_to_climb(single, rung, MIN_SAVING * least_share)
+	return !is_cheap(top) && added_loss(top) > added_loss(single) + negligible / 2 &&
+		pays_to_climb(single, rung, least_share) && saving[top] > saving[single] + least_share
+}
+
+# Down if the first rung is costly, and up while that pays.
 function climb(loop, kind, least_share,    rung, top, at, single, is_done) {
 	top = split(get("kinds", kind, "rungs"), rung, " ")
 	for (at = 1; rung[at] != get("kinds", kind, "first"); at++)
 		;
 	single = first_of(loop, kind)
 	is_done = 1
-	if (at > 1 && (!is_within(single) || loss[single] >= bound / 5) && saving[single] > 0)
+	if (at > 1 && (!is_within(single) || loss[single] >= bound / 5) &&
+	    saving_at(rung[at - 1], single) >= least_share)
 		is_done = try_single(loop, kind, rung[at - 1], least_share)
-	if (at < top && added_loss(single) <= negligible && pays_to_climb(single, rung[top], least_share)) {
-		if (!try_single(loop, kind, rung[top], least_share))
-			return 0
-		if (is_within(single_at(loop, kind, rung[top])) &&
-		    added_loss(single_at(loop, kind, rung[top])) <= negligible)
-			return is_done
-	}
-	for (at++; at <= top && pays_to_climb(single, rung[at], least_share); at++) {
+	if (added_loss(single) <= LEAP_LOSS * bound + noise &&
+	    pays_to_climb(single, rung[top], MIN_SAVING * least_share) &&
+	    !try_single(loop, kind, rung[top], least_share))
+		return 0
+	for (at++; at <= top && pays_between(single, rung[at], top_of(loop, kind), least_share); at++) {
 		if (!try_single(loop, kind, rung[at], least_share))
 			return 0
 		single = single_at(loop, kind, rung[at])
@@ -340,13 +272,12 @@ function promise_of(single) {
 		(reason[single] ~ /the limit '/ ? 0.01 : 1)
 }
 
-function climb_best(loop, least_share,    ladders, tried, best, i, single, is_climbed, is_done) {
+function climb_best(loop, least_share,    ladders, best, kind, single, is_climbed, is_done) {
 	is_done = 1
-	tried = siblings[loop]
-	for (ladders = of_loop(loop, "cost") + 0 >= LARGE_SHARE ? 3 : 2; ladders > 0; ladders--) {
+	for (ladders = 1 + has_share(loop, MEDIUM_SHARE) + has_share(loop, HUGE_SHARE); ladders > 0; ladders--) {
 		best = ""
-		for (i = 1; i <= tried; i++) {
-			single = sibling[loop, i]
+		for (kind = 1; kind <= rows["kinds"]; kind++) {
+			single = first_of(loop, kind)
 			if (has_loss(single) && !(single in is_climbed) &&
 			    (best == "" || promise_of(single) > promise_of(best)))
 				best = single
@@ -357,6 +288,18 @@ function climb_best(loop, least_share,    ladders, tried, best, i, single, is_cl
 		is_done = climb(loop, kind_of[best], least_share) && is_done
 	}
 	return is_done
+}
+
+# Where the first kind is cheap to its top, no other can do much better; but in an innermost loop
+# the kinds differ in what the optimiser makes of them.
+function try_settings(loop, least_share) {
+	if (of_loop(loop, "innermost") == "no" && is_cheap(first_of(loop, 1)) && verdict[first_of(loop, 1)] == "ok") {
+		if (!climb(loop, 1, least_share))
+			return 0
+		if (!(top_of(loop, 1) in kind_of) || is_cheap(top_of(loop, 1)))
+			return 1
+	}
+	return try_kinds(loop, least_share) && climb_best(loop, least_share)
 }
 
 # The published method has just the first trial.
@@ -371,8 +314,7 @@ function screen_loop(loop, least_share, is_classic,    first) {
 		return is_screened[loop] = 1
 	}
 	return is_screened[loop] = try_first(loop, least_share) &&
-		(is_classic || !deserves_more(first, least_share) ||
-		 (try_kinds(loop, least_share) && climb_best(loop, least_share)))
+		(is_classic || !deserves_more(first, least_share) || try_settings(loop, least_share))
 }
 
 # Those that are new among the candidates with LEAST_SHARE, the largest first.
@@ -384,26 +326,4 @@ function screen_loops(least_share, is_classic,    row, loop, is_done) {
 			is_done = screen_loop(loop, least_share, is_classic) && is_done
 	}
 	return is_done
-}
-
-# By what factor a trial's loss on its worst input typically exceeds that on the second worst.  An
-# unseen input may well exceed the worst by as much again.  Tiny losses are mostly chance, and
-# those beyond the bound are in no plan.
-function measure_margin(    i, single, logs, samples) {
-	for (i = 1; i <= single_count; i++) {
-		single = singles[i]
-		if (!has_loss(single) || second[single] == "-" || loss[single] <= bound / 100 ||
-		    loss[single] > bound + 0)
-			continue
-		logs += log(second[single] * MAX_MARGIN > loss[single] ? loss[single] / second[single] : MAX_MARGIN)
-		samples++
-	}
-	return sprintf("%.2f", samples ? exp(logs / samples) : 1) + 0
-}
-
-# Sets "margin", unless the user did, and "training_bound".
-function choose_margin() {
-	if (margin == "")
-		margin = measure_margin()
-	training_bound = base + (bound - base) / margin
 }

@@ -14,7 +14,7 @@ in_tables () {
 
 # run_stage NAME [PARAMETER=VALUE...]
 run_stage () {
-	local name="$1" parameter part
+	local name="$1" parameter parts='' part
 
 	shift
 	for parameter
@@ -23,15 +23,15 @@ run_stage () {
 		set -- "$@" -v "$parameter"
 	done
 	case $name in
-	screen | first) set -- "$@" -f "$lib/search/singles.awk" ;;
-	combine)
-		for part in singles points checks greedy improve
-		do
-			set -- "$@" -f "$lib/search/$part.awk"
-		done
-		;;
+	screen) parts='trials singles' ;;
+	first) parts='trials singles margin' ;;
+	combine) parts='trials singles margin points checks greedy improve' ;;
 	esac
-	in_tables "$tables" "$@" -f "$lib/search/$name.awk"
+	for part in $parts "$name"
+	do
+		set -- "$@" -f "$lib/search/$part.awk"
+	done
+	in_tables "$tables" "$@"
 }
 
 # columns_of TABLE: separated by blanks

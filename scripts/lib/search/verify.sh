@@ -45,17 +45,22 @@ check_entries () {
 		echo "stale - one of its loops has changed"
 }
 
+# A failure costs a slow run of the original, so the inputs after it are spared.
 check_input_memory () {
+	test ! -e "$state/memory-failed" || return 0
 	check_memory "$judged_kind" "$judged_knobs" "$1" >"$state/judged.$1"
+	grep -q '^ok' "$state/judged.$1" || : >"$state/memory-failed"
 }
 
-# check_memories PLAN STAGE KIND KNOBS INPUTS
+# check_memories PLAN STAGE KIND KNOBS OTHER_INPUTS: after the shortest, which shows most faults
 check_memories () {
 	local judged_kind="$3" judged_knobs="$4" input verdict rest
 
+	rm -f "$state/memory-failed"
+	check_input_memory "$shortest_input"
 	# shellcheck disable=SC2086 # a list of numbers
-	in_parallel check_input_memory $5
-	for input in $5
+	test -z "$5" || in_parallel check_input_memory $5
+	for input in $shortest_input $5
 	do
 		read -r verdict rest <"$state/judged.$input"
 		if test "$verdict" != ok
@@ -67,7 +72,7 @@ check_memories () {
 	done
 }
 
-# blame_member PLAN INPUT: by halves, if one alone is at fault
+# blame_member PLAN INPUT REASON: by halves, if one alone is at fault
 blame_member () {
 	local suspects="$1" half knobs result
 
@@ -75,7 +80,7 @@ blame_member () {
 	do
 		half=$(echo "$suspects" | cut -d ' ' -f "-$((($(echo "$suspects" | wc -w) + 1) / 2))")
 		knobs=$(knobs_of "$half")
-		result=$(check_memory apply "$knobs" "$2")
+		result=$(check_memory_again apply "$knobs" "$2" "$3")
 		case $half/${result%% *} in
 		"$suspects/ok") return ;;
 		*/ok) suspects=${suspects#"$half "} ;;
@@ -160,9 +165,13 @@ add_result () {
 
 # verify_plan PLAN verify|settle EXPECTED_SPEEDUP
 verify_plan () {
-	local kind=apply inputs="$shortest_input" what='verifying a plan' began knobs failure='' input
+	local kind=apply inputs='' what='verifying a plan' began knobs failure='' input reason
 
-	test "$2" = verify || kind=final inputs=$all_inputs what='settling the plan, from scratch,'
+	if test "$2" = settle
+	then
+		kind=final what='settling the plan, from scratch,'
+		inputs=$(query inputs input | sed "/^$shortest_input\$/d")
+	fi
 	began=$(now)
 	knobs=$(knobs_of "$1")
 	announce verifying "$what of $(count_of "$(printf '%s\n' "$knobs" | wc -l)" loop)"
@@ -179,9 +188,9 @@ verify_plan () {
 		return
 	fi
 	announce verifying "it failed: $(printf '%s\n' "$failure" | sed 's/ [^ ]*/,/')"
-	unpack "$failure" failure input _
+	unpack "$failure" failure input reason
 	case $1/$failure in
-	[0-9]*/memory-error | [0-9]*/unchecked) blame_member "$1" "$input" ;;
+	[0-9]*/memory-error | [0-9]*/unchecked) blame_member "$1" "$input" "$failure $reason" ;;
 	esac
 }
 

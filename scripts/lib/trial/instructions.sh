@@ -24,21 +24,12 @@ measure_instructions () {
 	fi
 }
 
-# instruction_ratio KNOBS INPUT: the plain build's over the apply build's, or "-".
-# They say little of a program that is parallel, or that waits.
-instruction_ratio () {
-	local seconds before=- after=-
-
-	seconds=$(plain_cpu_seconds "$2")
-	if may_use_valgrind && test "$clock" = processor && holds "$seconds <= $MAX_COUNTED_SECONDS"
+# instructions_of KIND KNOBS INPUT: or "-".  They say little of a program that is parallel, or that waits.
+instructions_of () {
+	if may_use_valgrind && test "$clock" = processor && holds "$(plain_cpu_seconds "$3") <= $MAX_COUNTED_SECONDS"
 	then
-		before=$(recall measure_instructions "$2" plain '')
-	fi
-	test "$before" = - || after=$(recall measure_instructions "$2" apply "$1")
-	if test "$after" = -
-	then
-		echo -
+		recall measure_instructions "$3" "$1" "$2"
 	else
-		calculate %.9g "$before / $after"
+		echo -
 	fi
 }

@@ -15,6 +15,7 @@ MEMCHECK_MARK=perforate-memory-error
 
 # glibc fills with the complement of these: as numbers, about 32 and two vast ones of each sign.
 HEAP_FILLS='191 128 1'
+FILLED_ERROR='memory-error with new memory filled'
 
 may_use_valgrind () {
 	test "$memcheck" = yes && command -v valgrind >/dev/null
@@ -51,8 +52,8 @@ first_memory_error () {
 	memcheck_log "$1" | sed -n "/$MEMCHECK_MARK/ {
 		n; s/^==[0-9]*== //; h
 		n; s/^.*0x[0-9A-F]*: /in /; s/ (.*//; H
-		x; s/\\n/ /; p; q
-	}"
+		x; s/\\n/ /; p
+	}" | sed -n 1p
 }
 
 # measure_suppressions INPUT: the original's own errors
@@ -65,23 +66,24 @@ measure_suppressions () {
 
 # measure_memcheck INPUT KIND KNOBS SECONDS: prints "ok", "memory-error REASON" or "blind REASON"
 measure_memcheck () {
-	local input="$1" kind="$2" suppressions result error excused=no
+	local input="$1" kind="$2" excusing suppressions result error excused=no
 
 	need_build "$kind" "$3"
 	set -- "$kind" "$input" "$4" --exit-on-first-error=yes --error-exitcode=1
 	result=$(run_memcheck "$@")
 	error=$(first_memory_error "$kind")
 
-	# Most originals are clean, so this slow run waits until there is something to excuse.
-	if test -n "$error"
-	then
-		suppressions=$(record_of measure_suppressions "$input")
-		if grep -q '^{' "$suppressions"
-		then
-			result=$(run_memcheck "$@" --suppressions="$suppressions")
-			error=$(first_memory_error "$kind") excused=yes
-		fi
-	fi
+	# Most originals are clean, so their slow run waits until there is something to excuse.  Their
+	# errors on one input mostly excuse those on the others.
+	for excusing in $shortest_input $(test "$input" = "$shortest_input" || echo "$input")
+	do
+		test -n "$error" || break
+		suppressions=$(record_of measure_suppressions "$excusing")
+		grep -q '^{' "$suppressions" || continue
+		set -- "$@" --suppressions="$suppressions"
+		result=$(run_memcheck "$@")
+		error=$(first_memory_error "$kind") excused=yes
+	done
 
 	if test -n "$error"
 	then
@@ -143,7 +145,7 @@ measure_filled () {
 			result="- a loss of $result in place of $usual"
 			;;
 		esac
-		printf '%s\n' "memory-error with new memory filled: ${result#* }"
+		printf '%s\n' "$FILLED_ERROR: ${result#* }"
 		return
 	done
 	echo ok
@@ -171,5 +173,13 @@ check_memory () {
 		esac
 		;;
 	*) printf '%s\n' "$result" ;;
+	esac
+}
+
+# check_memory_again KIND KNOBS INPUT FAILURE: for part of a plan, only in the way that showed that
+check_memory_again () {
+	case $4 in
+	unchecked* | "$FILLED_ERROR"*) check_memory "$1" "$2" "$3" ;;
+	*) recall measure_memcheck "$3" "$1" "$2" "$(memcheck_seconds "$3")" | sed 's/^blind /ok /' ;;
 	esac
 }

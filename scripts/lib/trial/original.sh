@@ -88,7 +88,7 @@ run_original () {
 	judges_quantities || recall measure_noise "$1" >/dev/null
 }
 
-# Sets $noise, and $round_seconds: the time of one run on every input.
+# Sets $noise, $shortest_input among those for training, and $round_seconds: the time of one run on every input.
 study_original () {
 	local input baseline seconds noisiest=''
 
@@ -110,6 +110,8 @@ study_original () {
 			remark "The run$(on_input "$input") is too short to time well: give it more to do."
 		round_seconds=$(calculate %.6f "$round_seconds + $seconds")
 	done
+	shortest_input=$(for input in $training_inputs; do echo "$(plain_cpu_seconds "$input") $input"; done |
+		sort -g | sed 's/.* //; q')
 	say "of its output$(on_input 1):"
 	show_judging >&2
 	remark_on_noise

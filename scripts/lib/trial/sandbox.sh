@@ -172,33 +172,33 @@ need_profile () {
 	die_with_log "$(keep_log "$1")" "the run left no profile: $cause"
 }
 
-# collect_profiles KIND: runs the training inputs, and leaves their profiles in $work/profiles
+# collect_profiles KIND INPUTS DIRECTORY
 collect_profiles () {
 	local input profiles
 
 	profiles=$(sandbox_of "$1")/scratch/profiles
-	"$tool" remove "$work/profiles"
-	mkdir "$work/profiles"
-	for input in $training_inputs
+	"$tool" remove "$3"
+	mkdir "$3"
+	for input in $2
 	do
 		need_build "$1"
 		say "profiling$(on_input "$input")"
 		run_unperforated "$1" "$input" >/dev/null
 		need_profile "$1" "$profiles"
-		find "$profiles" -type f -exec mv -t "$work/profiles" {} +
+		find "$profiles" -type f -exec mv -t "$3" {} +
 	done
 }
 
-# profile_by KIND
+# profile_by KIND INPUTS
 profile_by () {
-	collect_profiles "$1"
-	"$tool" profile --format tsv --all --variants --root "$(source_root "$1")" "$work/profiles"
+	collect_profiles "$1" "$2" "$state/profiles.$slot"
+	"$tool" profile --format tsv --all --variants --root "$(source_root "$1")" "$state/profiles.$slot"
 }
 
 measure_profile () {
-	profile_by count
+	profile_by count "$1"
 }
 
 measure_times () {
-	profile_by profile
+	profile_by profile "$1"
 }

@@ -4,15 +4,14 @@
 # Speedup: the time of the plain build over that of an apply build, in
 # interleaved pairs.  Nothing else of ours runs meanwhile.
 
-# An effort is "MIN_ROUNDS MAX_ROUNDS SECONDS PRECISION [GAIN UNDECIDED_SECONDS]".  After the least number
-# of rounds, timing stops at the greatest, at that many seconds of runs, or once the
-# interval reaches no further than PRECISION.  A round has a pair for each input.
+# An effort is "MIN_ROUNDS MAX_PAIRS SECONDS PRECISION [GAIN UNDECIDED_SECONDS]".  After the least number
+# of rounds, timing stops at that many pairs or seconds of runs, or once the interval reaches no
+# further than PRECISION.  A round has a pair for each input.
 QUICK_EFFORT='2 6 2 0.05'
-FINAL_EFFORT='8 16 60 0.02'
+FINAL_EFFORT='5 24 20 0.02'
 
-# Few inputs need more rounds, for an interval that is worth having.
-FEW_INPUTS=3
-MIN_ROUNDS_FOR_FEW=4
+# Fewer inputs need twice the rounds, for an interval that is worth having.
+ENOUGH_INPUTS=3
 
 # With a GAIN, it goes on while the interval holds both that and 1, up to these limits.
 # Each look is another chance to be misled, so there is one only every few rounds.
@@ -54,11 +53,11 @@ remark_on_load () {
 
 # timed_enough PAIRS_FILE ROUNDS CLOCK EFFORT
 timed_enough () {
-	local min_rounds max_rounds seconds precision gain undecided speedup low high spent
+	local min_rounds max_pairs seconds precision gain undecided count speedup low high spent
 
-	unpack "$4" min_rounds max_rounds seconds precision gain undecided
-	test "$(wc -l <"$1")" -gt $(($2 * FEW_INPUTS)) || test "$min_rounds" -gt $MIN_ROUNDS_FOR_FEW ||
-		min_rounds=$MIN_ROUNDS_FOR_FEW
+	unpack "$4" min_rounds max_pairs seconds precision gain undecided
+	count=$(wc -l <"$1")
+	test "$count" -ge $(($2 * ENOUGH_INPUTS)) || min_rounds=$((2 * min_rounds))
 	test "$2" -ge "$min_rounds" || return
 	unpack "$(speedup_of "$1" "$3")" speedup low high
 	spent=$(awk '{ sum += $3 + $5 } END { print sum }' <"$1")
@@ -68,7 +67,7 @@ timed_enough () {
 		: >"$1.undecided"
 		holds "$2 >= $UNDECIDED_ROUNDS || $spent >= $undecided"
 	else
-		holds "$2 >= $max_rounds || $spent >= $seconds || $high / $speedup <= 1 + $precision"
+		holds "$count >= $max_pairs || $spent >= $seconds || $high / $speedup <= 1 + $precision"
 	fi
 }
 

@@ -41,7 +41,7 @@ clock () {
 screen_turn () {
 	local loop input
 
-	prepare_one switch
+	prepare_screening
 	create_table requests
 	for loop in $(echo "$candidates" | sed -n "$1~$2p")
 	do

@@ -1,0 +1,73 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+#
+# The margin: by what factor a trial's loss on its worst input typically exceeds that on the second
+# worst.  An unseen input may well exceed the worst by as much again.
+
+# Tiny losses are mostly chance, and those beyond the bound are in no plan.
+function tells_margin(single) {
+	return has_loss(single) && loss[single] > bound / 100 && loss[single] <= bound + 0
+}
+
+function is_sample(single) {
+	return tells_margin(single) && second[single] != "-"
+}
+
+# Of the loops with the fewest SAMPLES, the boldest single that has only been on its probe.
+function next_sample(samples, passed_over,    i, single, more, best) {
+	for (i = 1; i <= single_count; i++) {
+		single = singles[i]
+		if (!tells_margin(single) || is_sample(single) || single in passed_over)
+			continue
+		more = best == "" ? -1 : samples[loop_of(single)] - samples[loop_of(best)]
+		if (more < 0 || (more == 0 && gain[single] > gain[best]))
+			best = single
+	}
+	return best
+}
+
+# A few first trials would leave it to chance.  If others are yet to be made, the stage ends here.
+function add_samples(    i, samples, all, single, is_added, is_done) {
+	MIN_SAMPLES = 8
+
+	for (i = 1; i <= single_count; i++)
+		if (is_sample(singles[i])) {
+			samples[loop_of(singles[i])]++
+			all++
+		}
+	is_done = 1
+	for (; all < MIN_SAMPLES && (single = next_sample(samples, is_added)) != ""; all++) {
+		is_added[single] = 1
+		samples[loop_of(single)]++
+		if (has_all_trials(single))
+			judge_on_all(single, MIN_SHARE)
+		else
+			is_done = 0
+	}
+	if (!is_done)
+		exit
+}
+
+# Each loop counts once.
+function measure_margin(    i, single, loop, logs, samples, sum, loops) {
+	MAX_MARGIN = 3
+
+	for (i = 1; i <= single_count; i++) {
+		if (!is_sample(single = singles[i]))
+			continue
+		loop = loop_of(single)
+		logs[loop] += log(second[single] * MAX_MARGIN > loss[single] ? loss[single] / second[single] : MAX_MARGIN)
+		samples[loop]++
+	}
+	for (loop in samples) {
+		sum += logs[loop] / samples[loop]
+		loops++
+	}
+	return sprintf("%.2f", loops ? exp(sum / loops) : 1) + 0
+}
+
+# Sets "margin", unless the user did, and "training_bound".
+function choose_margin() {
+	if (margin == "")
+		margin = measure_margin()
+	training_bound = base + (bound - base) / margin
+}
