@@ -232,7 +232,7 @@ test_expect_success 'a plan that was verified on the way is given up once one of
 	drive screen && decide first least=1.2 && serve &&
 	results yes &&
 	is 1:modulo,15/16 "$(query choice plan)" &&
-	add_row faults 1:modulo,1/2 memory-error "it leaks" &&
+	add_row faults 1:modulo,1/2 0 memory-error "it leaks" &&
 	results yes &&
 	is none "$(query choice plan)"
 '
@@ -257,6 +257,7 @@ test_expect_success 'a loop that leaves memory unset is out at every rate, and o
 	EOF
 	chooses 2:modulo,15/16 &&
 	is "it leaks" "$(why 1)" &&
+	is "add add drop" "$(query steps action verdict=ok | xargs)" &&
 	is 15/16 "$(query single rate verdict=memory-error)"
 '
 

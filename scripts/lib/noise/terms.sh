@@ -10,21 +10,21 @@ record_input () {
 	say "recording terms$(on_input "$1")"
 	(
 		export PERFORATE_LOOPS="$recorded_loops"
-		run_unperforated record "$1" >/dev/null
+		run_as_built "$recorder" "$1" >/dev/null
 	)
-	for file in "$(sandbox_of record)"/scratch/profiles/*.terms
+	for file in "$(sandbox_of "$recorder")"/scratch/profiles/*.terms
 	do
 		test ! -f "$file" || mv "$file" "$recording/$1-${file##*/}"
 	done
 }
 
-# collect_terms LOOPS INPUTS DIRECTORY: LOOPS has one on each line
+# collect_terms LOOPS INPUTS DIRECTORY [CONVERTED_KIND]: LOOPS has one on each line
 collect_terms () {
-	local recorded_loops="$1" recording="$3"
+	local recorded_loops="$1" recording="$3" recorder="${4:-record}"
 
 	"$tool" remove "$recording"
 	mkdir "$recording"
-	need_build record
+	test "$recorder" != record || need_build record
 	# shellcheck disable=SC2086 # a list of numbers
 	in_parallel record_input $2
 }

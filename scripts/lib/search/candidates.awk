@@ -15,10 +15,11 @@ BEGIN {
 	# What deciding whether to skip an iteration costs a loop without the fast rewrite.
 	GUARD_STATEMENTS = 4
 
-	# A call of a library counts as one statement, however long it takes.  Shares
-	# of time do not repeat, so they overrule the count only where it is far off, either way.
+	# A call of a library counts as one statement, and so does each lane of a vector.  Shares
+	# of time do not repeat, so they overrule the count only where it is clearly off, either way.
 	MIN_TIME_SHARE = 0.05
-	MIN_MISCOUNT = 3
+	MIN_MISCOUNT = 1.25
+	LEAST_WEIGHT = 1 / 3
 
 	# A group that is little more than one of its loops would only repeat that one's trials.
 	MOST_OF_GROUP = 0.95
@@ -105,7 +106,7 @@ function cost_of(name,    time) {
 	if (time >= MIN_TIME_SHARE && time >= MIN_MISCOUNT * share[name])
 		return time
 	if (has_times && share[name] >= MIN_TIME_SHARE && share[name] >= MIN_MISCOUNT * time)
-		return max(time, share[name] / MIN_MISCOUNT)
+		return max(time, share[name] * LEAST_WEIGHT)
 	return share[name]
 }
 

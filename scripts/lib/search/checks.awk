@@ -8,7 +8,7 @@
 # A large gain is checked before it joins the plan, since it shapes all the later steps.  A small
 # one is audited in the finished plan, which runs faster under Valgrind.
 
-function read_checks(    row, plan, promised) {
+function read_checks(    row, plan, promised, loop) {
 	MIN_GAIN_TO_CHECK = 1.05
 
 	# Below this gain in instructions, a clock would need minutes to tell.
@@ -42,16 +42,21 @@ function read_checks(    row, plan, promised) {
 
 	load("faults")
 	for (row = 1; row <= rows["faults"]; row++)
-		fault_row[loop_of(get("faults", row, "single"))] = row
+		if (!((loop = loop_of(get("faults", row, "single"))) in fault_row))
+			fault_row[loop] = row
 }
 
-# No other rate will fill what a loop leaves unset.
-function bar_faulty_loops(    i, single, row) {
+# No other rate will fill what a loop leaves unset.  A fault counts from the STEP at which it was
+# found, so that the steps before it stand, and need no new trials.
+function bar_faulty_loops(step,    i, single, row) {
 	for (i = 1; i <= single_count; i++) {
 		single = singles[i]
 		if (!(loop_of(single) in fault_row))
 			continue
 		row = fault_row[loop_of(single)]
+		if (get_number("faults", row, "step") > step)
+			continue
+		is_faulty[loop_of(single)] = 1
 		is_barred[single] = 1
 		if (single == get("faults", row, "single")) {
 			verdict[single] = get("faults", row, "verdict")

@@ -86,7 +86,8 @@ BEGIN {
 	is_silent = 1
 	is_all_screened = screen_loops(MIN_SHARE, classic == "yes")
 	is_silent = 0
-	bar_faulty_loops()
+	ANY_STEP = 1e9
+	bar_faulty_loops(classic == "yes" ? ANY_STEP : 0)
 	if (classic == "yes" && margin == "")
 		margin = 1
 	begin_plan()
@@ -104,6 +105,10 @@ BEGIN {
 }
 
 END {
+	# With more singles, or other doubts, the steps may no longer be those that led to a fault.
+	bar_faulty_loops(ANY_STEP)
+	if (!all_ok(current))
+		current = "none"
 	create("proposal")
 	put("proposal", "plan", current)
 	put("proposal", "qos", loss[point(current)])

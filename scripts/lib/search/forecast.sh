@@ -5,7 +5,10 @@
 
 # measure_forecasts INPUTS LOOPS SETTINGS
 measure_forecasts () {
-	collect_terms "$2" "$1" "$state/terms"
+	local is_converted
+
+	is_converted=$(convert_build apply record "$(knobs_of "$forecast_plan")")
+	collect_terms "$2" "$1" "$state/terms" ${is_converted:+apply}
 	printf '%s\n' "$2" | "$tool" analyse "$3" "$state/terms"
 	"$tool" remove "$state/terms"
 }
@@ -17,7 +20,7 @@ keep_forecasts () {
 
 # forecast_noise PLAN.  The search can do without, so a record build that fails does not end it.
 forecast_noise () {
-	local single loop loops='' settings='' status
+	local forecast_plan="$1" single loop loops='' settings='' status
 
 	test "$predicts" = yes && test "$classic" = no && test "$1" != last || return 0
 	for single in $1

@@ -176,7 +176,7 @@ function loneliest_point(    row, plan, speedup, distance, best, most) {
 	for (row = 1; row <= rows["points"]; row++) {
 		plan = get("points", row, "plan")
 		speedup = of_point(plan, "expected")
-		if (!(plan in is_tried) && !has_fault(plan) && is_milder(of_point(plan, "qos"), speedup) &&
+		if (!(plan in is_tried) && is_milder(of_point(plan, "qos"), speedup) &&
 		    (distance = distance_of(speedup)) > most) {
 			best = plan
 			most = distance

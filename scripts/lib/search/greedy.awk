@@ -202,9 +202,29 @@ function probe_move(single,    plan, input) {
 		refuse_idle_move(single)
 }
 
-function add_greedily(    nothing, single) {
+# The rest of the plan stays, if it holds without them.
+function drop_faulty_members(step,    member, i, rest) {
+	bar_faulty_loops(step)
+	for (i = members_of(current, member); i > 0; i--) {
+		if (!(loop_of(member[i]) in is_faulty) || member_on(current, loop_of(member[i])) == "none")
+			continue
+		rest = without(current, member[i])
+		if (verdict[judge_point(rest)] != "ok")
+			rest = "none"
+		record_step(member[i], rest, "drop", "ok", "it failed the check of memory")
+		reopen_singles(1, 1)
+		round_start = 0
+	}
+}
+
+function best_move(    nothing, single) {
 	split("", nothing)
-	while ((single = next_move(nothing)) != "") {
+	drop_faulty_members(step_count)
+	return next_move(nothing)
+}
+
+function add_greedily(    single) {
+	while ((single = best_move()) != "") {
 		if (!(single in tried_on) || tried_on[single] != current) {
 			probe_move(single)
 		} else if (!(single in judged_on) || judged_on[single] != current) {

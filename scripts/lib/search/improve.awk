@@ -14,7 +14,7 @@ function look_again(    share, is_done, member, i) {
 	for (i = members_of(current, member); i > 0; i--)
 		if (member[i] in was_checked)
 			vouch_for_ladder(member[i])
-	bar_faulty_loops()
+	bar_faulty_loops(step_count)
 }
 
 function weigh_member(single,    rest, input) {
@@ -194,7 +194,13 @@ function swap_in_singles(    swaps, single) {
 		try_swap(single)
 }
 
-function improve_plan(    round, before) {
+function finish_plan() {
+	do
+		add_greedily()
+	while (audit_members())
+}
+
+function improve_plan(    round) {
 	MAX_ROUNDS = 4
 	SWAPS_PER_ROUND = 6
 	MAX_RETREATS = 5
@@ -208,17 +214,17 @@ function improve_plan(    round, before) {
 	# A member that adds less has been made idle by those after it.
 	MIN_MEMBER_GAIN = 1.005
 
-	for (round = 1; round <= MAX_ROUNDS && (round == 1 || expected(current) >= MIN_ROUND_GAIN * before); round++) {
-		before = expected(current)
+	for (round = 1; round <= MAX_ROUNDS && expected(current) >= MIN_ROUND_GAIN * round_start; round++) {
+		round_start = expected(current)
 		look_again()
 		reopen_singles(0, 0)
 		add_greedily()
 		swap_in_singles()
 		drop_idle_members()
 	}
-	do
-		add_greedily()
-	while (audit_members())
+	finish_plan()
+	drop_faulty_members(ANY_STEP)
+	finish_plan()
 }
 
 # More points for the front, beside the steps: a small plan's loops lower on their ladders.  Once

@@ -149,7 +149,7 @@ function saving_on_probe(single, plan, rest,    input, old, alone, part) {
 
 function all_ok(plan,    member, i) {
 	for (i = members_of(plan, member); i > 0; i--)
-		if (verdict[member[i]] != "ok")
+		if (verdict[member[i]] != "ok" || loop_of(member[i]) in is_faulty)
 			return 0
 	return 1
 }

@@ -17,6 +17,9 @@ function read_measurements() {
 	LARGE_SHARE = 0.1
 	HUGE_SHARE = 0.25
 
+	# The largest loops have their first trials on all the inputs.
+	LEADING_LOOPS = 32
+
 	# A first trial that loses this many bounds on one input is spared the others.
 	HOPELESS = 4
 
@@ -76,9 +79,10 @@ function estimate_gain(single, least_share,    loop, weight, most) {
 	most = of_loop(loop, "cost") * rate[single]
 	if (count[single] == "-")
 		count[single] = 1 / (1 - min(most / weight, 0.99))
-	saving[single] = (1 - 1 / count[single]) * weight
-	if (weight > 1)
-		saving[single] = min(saving[single], most)
+	saving[single] = 1 - 1 / count[single]
+
+	# What it saves beyond its own statements has no such weight.
+	saving[single] = min(saving[single] + (weight - 1) * min(max(saving[single], 0), most / weight), 0.999)
 	gain[single] = estimate[single] = 1 / (1 - saving[single] + overhead_of(single) * of_loop(loop, "guard"))
 	if (verdict[single] == "ok" && 1 - 1 / gain[single] < MIN_SAVING * least_share) {
 		verdict[single] = "no-gain"
@@ -142,9 +146,9 @@ function choose_probe(loop, first,    lead, i, input, qos, most) {
 		typicality[loop] = (1 - 1 / count[first]) / trial_saving(first, probe[loop])
 }
 
-# The margin comes from these trials.  A late candidate meets the other inputs in the plan.
+# The margin comes from these trials.  A smaller loop meets the other inputs in the plan.
 function deserves_all_inputs(first) {
-	return has_loss(first) && loss[first] <= HOPELESS * bound + noise && is_candidate(loop_of(first), MIN_SHARE) &&
+	return has_loss(first) && loss[first] <= HOPELESS * bound + noise && loop_row[loop_of(first)] <= LEADING_LOOPS &&
 		(loss[first] > 0 || count[first] != 1)
 }
 

@@ -88,7 +88,7 @@ blame_member () {
 		*) break ;;
 		esac
 	done
-	add_row faults "$half" "${result%% *}" "${result#* }"
+	add_row faults "$half" "$(query steps step | wc -l)" "${result%% *}" "${result#* }"
 }
 
 # add_timing PLAN STAGE SCOPE PAIRS_FILE INPUTS

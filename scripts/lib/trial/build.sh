@@ -69,7 +69,7 @@ outdate_objects () {
 		-o -iname '*.f[0-9][0-9]' -o -iname '*.for' \) -exec touch {} +
 }
 
-# run_build_command KIND WHAT COMMAND
+# run_build_command KIND WHAT COMMAND [COMPILE_AS_KIND]
 run_build_command () {
 	local tree="$work/builds/$1" log="$logs/build-$1.log" result
 
@@ -78,7 +78,7 @@ run_build_command () {
 	result=$(confined "$work/builds" "$tree.outside" --directory "$tree" --stdout "$log" \
 		--stderr "$log" env JOBS="$jobs" CCACHE_DISABLE=1 TMPDIR="$tree.tmp" \
 		COMPILER_PATH="$work/compilers" PERFORATE_OUT="$tree.profiles" \
-		PERFORATE_BUILD_KIND="$1" PERFORATE_BUILD_PLUGIN="$plugin" \
+		PERFORATE_BUILD_KIND="${4:-$1}" PERFORATE_BUILD_PLUGIN="$plugin" \
 		PERFORATE_BUILD_PLAN="$tree.plan" PERFORATE_BUILD_ARGUMENTS="$tree.arguments" \
 		PERFORATE_BUILD_DRIVER="$tree.driver" sh -c "$3")
 	rmdir "$tree.outside" 2>/dev/null || :
@@ -106,7 +106,7 @@ build_from_scratch () {
 		(cd "$tree" && "$(sed 1q "$tree.driver")" --version) | sed 1q >"$work/builds/compiler"
 }
 
-# rebuild_units KIND UNITS
+# rebuild_units KIND UNITS [COMPILE_AS_KIND]
 rebuild_units () {
 	local tree unit
 
@@ -119,7 +119,7 @@ rebuild_units () {
 		*) touch -c "$tree/$unit" ;;
 		esac
 	done
-	run_build_command "$1" "the build" "$app_build"
+	run_build_command "$1" "the build" "$app_build" "${3-}"
 }
 
 # compiled_all KIND UNITS: not every build system goes by the times of files
@@ -135,6 +135,11 @@ is_built () {
 	built=$(cat "$work/builds/$1.knobs" 2>/dev/null) && test "$built" = "$2"
 }
 
+# units_of <KNOBS
+units_of () {
+	cut -f 3 | tr '|' '\n' | sort -u
+}
+
 # update_build KIND KNOBS
 update_build () {
 	local kind="$1" knobs="$2" tree="$work/builds/$1" units=''
@@ -144,8 +149,7 @@ update_build () {
 		! is_built "$kind" "$knobs" || return 0
 		case $kind in
 		apply | filled)
-			units=$(printf '%s\n' "$knobs" | sort - "$tree.knobs" | uniq -u | cut -f 3 |
-				tr '|' '\n' | sort -u)
+			units=$(printf '%s\n' "$knobs" | sort - "$tree.knobs" | uniq -u | units_of)
 			;;
 		esac
 		rm "$tree.knobs"
@@ -161,6 +165,19 @@ update_build () {
 	fi
 	printf '%s\n' "$knobs" >"$tree.knobs.partial"
 	mv "$tree.knobs.partial" "$tree.knobs"
+}
+
+# convert_build KIND OTHER_KIND KNOBS: the units of those loops, and of its plan, become the other
+# kind's.  That spares a build from scratch, and leaves a tree that the next need_build starts anew.
+# Prints "yes" if it worked.
+convert_build () {
+	local tree="$work/builds/$1" units
+
+	test -f "$tree.knobs" || return 0
+	units=$(printf '%s\n' "$3" | cat - "$tree.knobs" | units_of)
+	rm "$tree.knobs"
+	rebuild_units "$1" "$units" "$2"
+	! compiled_all "$1" "$units" || echo yes
 }
 
 # need_build KIND [KNOBS]: workers that need the same build wait for the first of them

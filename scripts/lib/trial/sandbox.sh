@@ -149,9 +149,13 @@ die_of_run () {
 
 # run_unperforated KIND INPUT: as run_program, for a run that must succeed
 run_unperforated () {
+	need_build "$1"
+	run_as_built "$@"
+}
+
+run_as_built () {
 	local result which="the $1 build, with no loop perforated,"
 
-	need_build "$1"
 	result=$(run_program "$1" "$2" "$NO_LIMITS")
 	test "$1" != plain || which="the original program"
 
