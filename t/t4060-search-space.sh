@@ -55,7 +55,7 @@ test_expect_success 'a loop whose time goes into a library counts by its time' '
 		\$1 == \"loop\" { for (i = 1; i <= NF; i++) if (\$i == \"coverage\") at = i }
 		/program.c:/ { \$at = 0.9 } /^work.h:/ { \$at = 0.1 } 1" counts >times &&
 	mkdir loops &&
-	awk -f "$ROOT/scripts/lib/search/select.awk" counts | cat times - |
+	{ cat times && echo "# input: 1" && awk -f "$ROOT/scripts/lib/search/select.awk" counts; } |
 		TABLES=loops STAGES=$ROOT/scripts/lib/search awk -f "$ROOT/scripts/lib/search/tables.awk" \
 			-f "$ROOT/scripts/lib/search/candidates.awk" min_share=0.01 groups=yes &&
 	sed -n 2p loops/loops.tsv | grep "$(loop_named searches library/program.c).*	0.00[0-9]*	0.9000"

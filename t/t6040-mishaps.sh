@@ -123,7 +123,7 @@ test_expect_success 'a changed input costs only its own trials, which may run on
 	echo 4 >changed &&
 	: >runs &&
 	search --train kept --train changed --scratch node --out inputs.out inputs/app.conf 0 &&
-	is 2 "$(grep -c "/kept$" runs)" &&
+	is 1 "$(grep -c "/kept$" runs)" &&
 	grep "/changed$" runs &&
 	! grep -v "/node/perforate-" runs &&
 	is "" "$(ls node)"

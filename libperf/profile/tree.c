@@ -13,8 +13,8 @@ static int compare_nodes(const void *first, const void *second)
 {
 	const struct pf_profile_node *const a = first, *const b = second;
 
-	return a->parent == b->parent ? compare_numbers((uintptr_t)a->loop, (uintptr_t)b->loop) :
-					compare_numbers((uintptr_t)a->parent, (uintptr_t)b->parent);
+	return a->parent == b->parent ? compare_numbers((uintptr_t)a->loop, (uintptr_t)b->loop)
+				      : compare_numbers((uintptr_t)a->parent, (uintptr_t)b->parent);
 }
 
 struct pf_profile_node *pf_tree_child(struct pf_tree *tree, struct pf_profile_node *parent,

@@ -19,7 +19,7 @@ stamped_search () {
 
 	shift
 	began=$(date +%s)
-	{ "$search" --out "$work/results" "$@" "$application" $bound 2>&1 >/dev/null && echo end; } |
+	{ "$search" --out "$work/results" "$@" "$application" "$bound" 2>&1 >/dev/null && echo end; } |
 		while IFS= read -r line
 		do
 			printf '%s\n' "$(($(date +%s) - began)) $line"
