@@ -125,16 +125,11 @@ shows_gain () {
 
 # check_time PLAN STAGE KIND KNOBS EXPECTED
 check_time () {
-	local effort="$QUICK_EFFORT" by="$clock" pairs verdict reason earlier
+	local effort="$QUICK_EFFORT" by="$clock" pairs earlier
 
 	test "$2" = verify || effort=$FINAL_EFFORT by=wall
 	pairs=$(record_of measure_pairs "$all_inputs" "$3" "$4" "$by" "$(effort_for "$effort" "$5")")
-	read -r verdict reason <"$pairs"
-	if test "$verdict" != pair
-	then
-		printf '%s\n' "$verdict - $reason"
-		return
-	fi
+	! failure_in "$pairs" | grep . || return 0
 	add_timings "$1" "$2" "$pairs"
 
 	# One unlucky timing does not undo a gain that was verified before.
@@ -212,7 +207,7 @@ note_verified () {
 
 # Each of the program's own alternatives, on the plain build and against the original command.
 measure_alternatives () {
-	local app_run variant name failure pairs verdict reason
+	local app_run variant name failure pairs
 
 	for name in $(alternative_names)
 	do
@@ -222,9 +217,12 @@ measure_alternatives () {
 		case $failure in
 		'' | over-bound*)
 			pairs=$(record_of measure_pairs "$all_inputs" plain '' wall "$QUICK_EFFORT" original)
-			read -r verdict reason <"$pairs"
-			test "$verdict" = pair || failure="$verdict - $reason"
-			test "$verdict" != pair || add_timings "option:$name" option "$pairs"
+			if grep -q '^pair' "$pairs"
+			then
+				add_timings "option:$name" option "$pairs"
+			else
+				failure=$(failure_in "$pairs")
+			fi
 			;;
 		esac
 		add_result "option:$name" option - "$failure"

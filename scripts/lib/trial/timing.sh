@@ -45,6 +45,11 @@ speedup_of () {
 	}' <"$1" | "$tool" speedup
 }
 
+# failure_in PAIRS_FILE: prints "VERDICT - REASON" if it has that in place of pairs
+failure_in () {
+	sed '/^pair /d; s/ / - /' "$1"
+}
+
 # remark_on_load PAIRS_FILE
 remark_on_load () {
 	test ! -f "$1.busy" ||
