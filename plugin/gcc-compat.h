@@ -4,6 +4,7 @@
 #define PERFORATE_GCC_COMPAT_H
 
 #define INCLUDE_ALGORITHM
+#define INCLUDE_FUNCTIONAL
 #define INCLUDE_MAP
 #define INCLUDE_MEMORY
 #define INCLUDE_SET
@@ -21,6 +22,7 @@
 
 #include "alias.h"
 #include "attribs.h"
+#include "builtins.h"
 #include "cfgloop.h"
 #include "cgraph.h"
 #include "context.h"

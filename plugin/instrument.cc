@@ -10,6 +10,7 @@
 #include "probe/probes.h"
 #include "source/request.h"
 #include "rewrite/rewrite.h"
+#include "rewrite/tune.h"
 #include "emit/runtime.h"
 #include "rewrite/warnings.h"
 
@@ -116,8 +117,8 @@ static loop_list claim_loops(const std::vector<gimple *> &markers)
 
 static const char *judge_before_analysis(const marked_loop &loop)
 {
-	if (cfun->coroutine_component)
-		return "it is part of a coroutine";
+	if (cfun->coroutine_component && !loop.natural)
+		return "its coroutine can be suspended within it";
 	if (loop.analysis.where->is_shared_work)
 		return loop.analysis.where->refusal;
 	if (loop.natural)
@@ -125,7 +126,7 @@ static const char *judge_before_analysis(const marked_loop &loop)
 	if (!is_in_irreducible_flow(loop.marker))
 		return never_repeats;
 	if (cfun->calls_setjmp)
-		return "it makes calls in a function that uses setjmp";
+		return "it uses setjmp";
 	return "its control flow is irreducible: a goto or a case label jumps into its middle";
 }
 
@@ -181,6 +182,8 @@ static loop_list analyse_function(const std::vector<gimple *> &markers)
 		if (!is_of_interest(loop.marker))
 			continue;
 		loop.analysis.refusal = judge_before_analysis(loop);
+		if (loop.analysis.refusal)
+			loop.analysis.cap.refusal = loop.analysis.refusal;
 		if (!loop.analysis.refusal && !loop.analysis.where->is_shared_work)
 			analyse_loop(loop.analysis, loop.natural, loop.marker, variables);
 	}
@@ -242,7 +245,7 @@ static void perforate_loop(const loop_analysis &loop)
 	const pf_knob *knob = where.wanted ? &where.wanted->knob : NULL;
 
 	where.refusal = knob ? judge_knob(loop, *knob) : loop.refusal;
-	if (!where.refusal)
+	if (knob ? !where.refusal : abilities_of(loop) != 0)
 		rewrite_loop(loop, knob);
 }
 
@@ -284,8 +287,14 @@ static bool has_escapes(function *fun)
 	return found;
 }
 
+static bool tunes_functions()
+{
+	return switches(SWITCH_CALL) || switches(SWITCH_FAST_MATH) || wants_tokens(PF_EVERY) ||
+	       wants_tokens(PF_FAST_MATH);
+}
+
 /* Returns whether it changed anything but markers. */
-static bool instrument_function(cgraph_node *node)
+static bool instrument_function(cgraph_node *node, const std::vector<constant_use> &uses)
 {
 	const std::vector<gimple *> markers = find_markers(cfun);
 	const bool allowed =
@@ -297,6 +306,10 @@ static bool instrument_function(cgraph_node *node)
 
 	if (counts || probes)
 		fingerprint_function();
+
+	const bool is_surveyed = allowed && relax_function();
+	variable_constants constants = allowed ? replace_constants(uses) : variable_constants();
+
 	if (has_loops)
 		find_natural_loops();
 
@@ -305,24 +318,30 @@ static bool instrument_function(cgraph_node *node)
 
 	if (has_loops)
 		forget_loops();
-	if (counts) {
-		node->set_const_flag(false, false);
-		node->set_pure_flag(false, false);
+	if (counts)
 		count_statements();
-	}
+	read_constants(constants);
 	if (is_probing())
 		insert_probes(plan);
 	else
 		rewrite_loops(loops);
+
+	const bool has_state = allowed && rewrite_calls();
+	const bool changed = has_loops || counts || has_state || is_surveyed || constants.entry.block;
+
+	if (counts || has_state) {
+		node->set_const_flag(false, false);
+		node->set_pure_flag(false, false);
+	}
 	if (counts || probes)
 		probe_abrupt_ends();
 	remove_markers(markers);
-	if (has_loops || counts || probes) {
+	if (changed || probes) {
 		cleanup_tree_cfg();
 		free_dominance_info(CDI_DOMINATORS);
 		cgraph_edge::rebuild_edges();
 	}
-	return has_loops || counts;
+	return changed;
 }
 
 void instrument_unit()
@@ -341,6 +360,8 @@ void instrument_unit()
 		       "perforate: %<mode=%s%> needs a 64-bit target; this file is left as it is",
 		       plugin_mode_name(options.mode));
 
+	use_table uses = find_constant_uses();
+
 	FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node) {
 		function *fun = DECL_STRUCT_FUNCTION(node->decl);
 
@@ -357,9 +378,11 @@ void instrument_unit()
 			});
 		if (std::any_of(markers.begin(), markers.end(), is_of_interest))
 			summarise_callees();
+		if (tunes_functions())
+			study_calls(fun);
 		/* With "main", a program without loops still leaves a profile that says so. */
 		if (!markers.empty() || options.count_statements || is_main(node) ||
-		    (is_probing() && has_escapes(fun)))
+		    (is_probing() && has_escapes(fun)) || tunes_functions() || !uses[fun].empty())
 			functions.push_back(node);
 		marker_count += markers.size();
 	}
@@ -371,9 +394,11 @@ void instrument_unit()
 		start_unit_table(is_probing() ? marker_count : 0);
 	for (cgraph_node *one : functions) {
 		push_cfun(DECL_STRUCT_FUNCTION(one->decl));
-		changed |= instrument_function(one);
+		changed |= instrument_function(one, uses[cfun]);
 		pop_cfun();
 	}
+	if (options.mode == MODE_APPLY || target_suits_runtime())
+		tune_initial_values(uses[NULL]);
 	if (reports)
 		finish_unit_table();
 	if (changed && !follows_requests())

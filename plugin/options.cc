@@ -70,6 +70,27 @@ static void read_prefix_map(const char *value)
 	options.ignore_prefix_map = !read_flag("prefix-map", value);
 }
 
+static void read_kinds(const char *value)
+{
+	static const std::map<std::string, unsigned> known = {
+		{"cap", SWITCH_CAP},   {"hold", SWITCH_HOLD},		{"constant", SWITCH_CONSTANT},
+		{"call", SWITCH_CALL}, {"fast-math", SWITCH_FAST_MATH}, {"all", ~0u},
+	};
+
+	for (const char *rest = value; *rest; rest += *rest == ',') {
+		const std::string name(rest, strcspn(rest, ","));
+
+		if (known.count(name))
+			options.switch_kinds |= known.at(name);
+		else
+			error_at(UNKNOWN_LOCATION,
+				 "perforate: %<kinds%> must list cap, hold, constant, call, fast-math "
+				 "or all, not %qs",
+				 name.c_str());
+		rest += name.size();
+	}
+}
+
 static void read_tally(const char *value)
 {
 	options.tally = xstrdup(value);
@@ -140,7 +161,7 @@ static void read_argument(const char *key, const char *value)
 		{"plan", read_plan},	   {"statements", read_statements},
 		{"explain", read_explain}, {"tally", read_tally},
 		{"level", read_level},	   {"prefix-map", read_prefix_map},
-		{"shapes", read_shapes},
+		{"shapes", read_shapes},   {"kinds", read_kinds},
 	};
 
 	for (const auto &argument : arguments) {
@@ -154,7 +175,7 @@ static void read_argument(const char *key, const char *value)
 	}
 	error_at(UNKNOWN_LOCATION,
 		 "perforate: unknown argument %qs; the known ones are mode, loop, plan, level, "
-		 "statements, explain, prefix-map, shapes and tally",
+		 "kinds, statements, explain, prefix-map, shapes and tally",
 		 key);
 }
 

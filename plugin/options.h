@@ -18,7 +18,16 @@ enum plugin_mode {
 	MODE_ADAPT,
 };
 
-/* A loop to perforate for good, or at one level. */
+/* What a switch build can switch, besides the skipping of iterations.  These are bits. */
+enum switch_kind {
+	SWITCH_CAP = 1,
+	SWITCH_HOLD = 2,
+	SWITCH_CONSTANT = 4,
+	SWITCH_CALL = 8,
+	SWITCH_FAST_MATH = 16, /* only for a survey */
+};
+
+/* A knob to apply for good, or at one level. */
 struct request {
 	const char *text;
 	pf_knob knob;
@@ -30,6 +39,7 @@ struct request {
 
 struct plugin_options {
 	plugin_mode mode;
+	unsigned switch_kinds;
 	bool count_statements;
 	bool explain;
 	bool ignore_prefix_map;
@@ -53,7 +63,12 @@ const char *option_argument(std::initializer_list<opt_code> codes);
 /* The file that the compiler was given.  If it is preprocessed, main_input_filename is another. */
 const char *input_name();
 
-/* Whether only the loops that are asked for concern us. */
+static inline bool switches(switch_kind kind)
+{
+	return options.mode == MODE_SWITCH && (options.switch_kinds & kind);
+}
+
+/* Whether only the sites that are asked for concern us. */
 static inline bool follows_requests()
 {
 	return options.mode == MODE_APPLY || options.mode == MODE_ADAPT;

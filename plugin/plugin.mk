@@ -7,7 +7,7 @@ TARGET_GCC ?= gcc
 PLUGIN_HEADERS = $(shell $(TARGET_GCC) -print-file-name=plugin)/include
 
 PLUGIN_SOURCES = $(wildcard plugin/*.cc plugin/*/*.cc)
-PLUGIN_C_SOURCES = $(wildcard libperf/base/*.c libperf/plan/config*.c) libperf/plan/plan.c \
+PLUGIN_C_SOURCES = $(wildcard libperf/base/*.c libperf/plan/config*.c) libperf/plan/plan.c libperf/plan/option.c \
 	libperf/runtime/knob.c
 PLUGIN_OBJECTS = $(PLUGIN_SOURCES:%.cc=$(BUILD)/%.o) $(PLUGIN_C_SOURCES:%.c=$(BUILD)/plugin/%.o)
 PLUGIN_CXXFLAGS = -std=gnu++17 -fPIC -fno-rtti -fno-exceptions -fvisibility-inlines-hidden \
@@ -21,7 +21,7 @@ RUNTIME_CFLAGS = -std=gnu11 -Ilibperf $(C_WARNINGS) -O2 -fPIC -fvisibility=hidde
 	-Wno-prio-ctor-dtor \
 	$(if $(filter aarch64%,$(shell $(TARGET_GCC) -dumpmachine)), \
 		-mno-outline-atomics -mbranch-protection=bti,-fcf-protection=branch)
-RUNTIME_switch = switch.c writer.c knob.c
+RUNTIME_switch = switch.c tune.c decimal.c writer.c knob.c
 RUNTIME_probe = probe.c sample.c context.c clock.c calibrate.c thread.c module.c records.c report.c \
 	output.c writer.c knob.c
 RUNTIME_record = record.c output.c writer.c knob.c
@@ -39,7 +39,7 @@ $(BUILD)/plugin/target-gcc: ask-target-gcc
 $(BUILD)/plugin/%-runtime.inc: $(wildcard libperf/runtime/*) $(BUILD)/plugin/target-gcc
 	printf '#include "runtime/%s"\n' $(RUNTIME_$*) | \
 		$(TARGET_GCC) $(RUNTIME_CFLAGS) -S -o $(@:.inc=.s) -x c -
-	LC_ALL=C awk -v group=__perforate2_$*_runtime -f libperf/runtime/embed.awk \
+	LC_ALL=C awk -v group=__perforate3_$*_runtime -f libperf/runtime/embed.awk \
 		$(@:.inc=.s) $(@:.inc=.s) >$@
 
 $(BUILD)/plugin/emit/runtime.o: $(RUNTIME_STRINGS)

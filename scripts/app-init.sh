@@ -79,9 +79,12 @@ print_application () {
 # A run should take between 0.1 and a few seconds.
 run = "./program \"$INPUT\"";
 
-# The program's own ways to trade quality for speed, to compare with perforation.
-# alternatives = (
-# 	{ name = "coarse"; run = "./program --tolerance 1e-3 \"$INPUT\""; }
+# The program's own ways to trade quality for speed, to search with all the rest.
+# Each is a variable of the commands, as in: ./program --tolerance \"$TOLERANCE\"
+# Its first value is the original's.
+# options = (
+# 	{ name = "TOLERANCE"; values = ["1e-9", "1e-6", "1e-3"]; },
+# 	{ name = "CFLAGS"; values = ["-O2", "-O3 -march=native"]; build = true; }
 # );
 
 # Two or more training inputs that differ as real ones do guide the search.

@@ -39,8 +39,8 @@ faster.  The exit status is 1 if a test fails.
   --train FILE      an input in place of the application's; repeatable
   --validate FILE   likewise
 
---train-args, --validate-args, --extract, --metric, --limit, --writable and
---unconfined are those of a search.
+--train-args, --validate-args, --extract, --metric, --limit, --option,
+--build-option, --writable and --unconfined are those of a search.
 EOF
 }
 
@@ -58,7 +58,7 @@ parse_arguments () {
 	local operands=0
 
 	application='' plan='' bound='' least_speedup='' timing=yes train='' validate=''
-	extract_command='' metric='' output_limits=''
+	extract_command='' metric='' output_limits='' given_options=''
 	while test $# -gt 0
 	do
 		case ${1%%=*} in
@@ -75,7 +75,7 @@ parse_arguments () {
 			allow_writing "$1" /
 			;;
 		--bound | --speedup | --train | --validate | --train-args | --validate-args | \
-		--extract | --metric | --limit | --writable)
+		--extract | --metric | --limit | --writable | --option | --build-option)
 			if test "${1%%=*}" = "$1"
 			then
 				set_option "$1" "${2-}"
@@ -111,6 +111,8 @@ load_plan () {
 	local recorded
 
 	knobs=$("$tool" plan read "$plan")
+	choose_options "$given_options"
+	need_declared_options "$plan" "$knobs"
 	choose_plan_judging
 	test -z "$bound" || bound=$(parse_bound "$bound" "$app_metric")
 	test -n "$bound" || bound=$("$tool" plan figure "$plan" bound)
@@ -131,17 +133,22 @@ result () {
 
 # check_entry KNOB
 check_entry () {
-	local refusal
+	local refusal site=loop
 
+	case $1 in
+	*,constant,*) site=number ;;
+	*,every,*) site=call ;;
+	*,fast-math) site=function ;;
+	esac
 	refusal=$(KNOB=$1 awk -F "$tab" '$1 == ENVIRON["KNOB"] && $2 != "" { print $2; exit }' <"$tally")
 	if test -n "$refusal"
 	then
 		result 'not ok' "$1 can no longer be perforated: $refusal"
 	elif cut -f 1 "$tally" | grep -qxF -e "$1"
 	then
-		result ok "$1 finds its loop"
+		result ok "$1 finds its $site"
 	else
-		result 'not ok' "$1 is stale: its loop has changed or gone, or is not compiled"
+		result 'not ok' "$1 is stale: its $site has changed or gone, or is not compiled"
 	fi
 }
 
@@ -154,7 +161,7 @@ check_entries () {
 	do
 		test -z "$entry" || check_entry "${entry%%"$tab"*}"
 	done <<-EOF
-	$knobs
+	$(printf '%s\n' "$knobs" | without_options)
 	EOF
 }
 

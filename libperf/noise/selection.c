@@ -39,6 +39,13 @@ struct pf_selection pf_select_as(const struct pf_knob *knob, uint64_t n)
 			 n, n - pf_truncated(knob->rate, n));
 }
 
+const char *pf_judge_setting(const struct pf_knob *knob)
+{
+	return knob->kind == PF_SKIP && !knob->filling
+		       ? NULL
+		       : "only the error of skipped iterations can be predicted";
+}
+
 /* As in "modulo,1/2". */
 static bool read_knob(struct pf_selection *selection, const char *strategy, uint64_t n,
 		      struct pf_error *error)
@@ -48,7 +55,7 @@ static bool read_knob(struct pf_selection *selection, const char *strategy, uint
 
 	snprintf(text, sizeof(text), "file:1,%s", strategy);
 
-	const char *const fault = pf_knob_parse(&knob, pf_text_of(text));
+	const char *const fault = pf_knob_parse(&knob, pf_text_of(text)) ?: pf_judge_setting(&knob);
 
 	if (fault)
 		return pf_fail(error,

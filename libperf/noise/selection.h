@@ -27,6 +27,9 @@ struct pf_selection pf_interleave(enum pf_selection_kind kind, uint64_t n, uint6
 struct pf_selection pf_select(enum pf_selection_kind kind, uint64_t n, uint64_t m);
 struct pf_selection pf_select_as(const struct pf_knob *knob, uint64_t n);
 
+/* NULL, or why no selection stands for KNOB. */
+const char *pf_judge_setting(const struct pf_knob *knob);
+
 /* From strategy, m and n; or for another N. */
 bool pf_selection_read_for(struct pf_selection *selection, struct pf_parameters *parameters,
 			   uint64_t n);

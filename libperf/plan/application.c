@@ -5,7 +5,6 @@
  */
 #include "plan/application.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,12 +14,11 @@
 #include "base/array.h"
 #include "base/path.h"
 #include "judge/limit.h"
-#include "plan/config.h"
+#include "plan/recipe.h"
 
 enum {
 	NEWEST_FORMAT = 1,
 	MOST_CORES = 1000000,
-	MOST_ALTERNATIVES = 100,
 };
 
 static const struct pf_key keys[] = {
@@ -34,6 +32,7 @@ static const struct pf_key keys[] = {
 	{"build", PF_KEY_TEXT, true, "the command that builds the program"},
 	{"run", PF_KEY_TEXT, true, "the command that runs the program"},
 	{"alternatives", PF_KEY_LIST, false, "other ways to run it, with its own options"},
+	{"options", PF_KEY_LIST, false, "variables of the commands, and the values to search"},
 	{"inputs", PF_KEY_GROUP, false, "what the program is run on"},
 	{"inputs.prepare", PF_KEY_TEXT, false, "the command that fetches or makes the inputs"},
 	{"inputs.train", PF_KEY_TEXTS, false, "the inputs that guide the search"},
@@ -50,28 +49,6 @@ static const struct pf_key keys[] = {
 	{"cores", PF_KEY_INTEGER, false, "the processors that Amdahl's bound assumes"},
 	{0},
 };
-
-static const struct pf_key alternative_keys[] = {
-	{"name", PF_KEY_TEXT, true, "what tables and --on call this alternative"},
-	{"run", PF_KEY_TEXT, true, "the command that runs the program in this way"},
-	{0},
-};
-
-/* The making of one property. */
-struct job {
-	const struct pf_config *config;
-	const char *key;
-	const config_setting_t *setting; /* NULL if the file does not have the key */
-	FILE *value;
-	struct pf_error *error;
-};
-
-#define refuse(job, setting, ...) pf_config_fail((job)->config, setting, (job)->error, __VA_ARGS__)
-
-static bool is_blank(const char *text)
-{
-	return !text[strspn(text, " \t\r\n")];
-}
 
 static bool make_name(const struct job *job)
 {
@@ -197,18 +174,6 @@ static bool make_source(const struct job *job)
 	return put_package(job, source);
 }
 
-static bool put_list(const struct job *job, char separator,
-		     bool (*put_item)(const struct job *job, const config_setting_t *item))
-{
-	for (unsigned i = 0; i < pf_config_count(job->setting); i++) {
-		if (i)
-			fputc(separator, job->value);
-		if (!put_item(job, pf_config_item(job->setting, i)))
-			return false;
-	}
-	return true;
-}
-
 static bool make_packages(const struct job *job)
 {
 	return put_list(job, ' ', put_package);
@@ -254,58 +219,6 @@ static bool make_inputs(const struct job *job)
 	    !count_at(job, "inputs.train") && !count_at(job, "inputs.train_args"))
 		return refuse(job, job->setting, "'%s' needs 'inputs.train' beside it", job->key);
 	return put_list(job, '\n', strstr(job->key, "_args") ? put_arguments : put_input);
-}
-
-static const char *text_in(const config_setting_t *group, const char *key)
-{
-	return config_setting_get_string(config_setting_get_member(group, key));
-}
-
-static bool check_alternative_name(const struct job *job, const config_setting_t *item)
-{
-	const char *const name = text_in(item, "name");
-	bool is_word = isalnum((unsigned char)*name);
-
-	for (const char *c = name; *c; c++)
-		is_word &= isalnum((unsigned char)*c) || strchr("-_.", *c);
-	if (!is_word)
-		return refuse(job, item,
-			      "'%s' cannot name an alternative: "
-			      "use A-Z, a-z, 0-9, and after the first of them - _ .",
-			      name);
-	for (unsigned i = 0; pf_config_item(job->setting, i) != item; i++)
-		if (!strcmp(name, text_in(pf_config_item(job->setting, i), "name")))
-			return refuse(job, item, "two alternatives are named '%s'", name);
-	return true;
-}
-
-/* As "NAME COMMAND" on one line, for the shell's printf %b. */
-static bool put_alternative(const struct job *job, const config_setting_t *item)
-{
-	if (!config_setting_is_group(item))
-		return refuse(job, item, "each of '%s' must be { name = \"...\"; run = \"...\"; }",
-			      job->key);
-	if (!pf_config_check(job->config, item, alternative_keys, job->error) ||
-	    !check_alternative_name(job, item))
-		return false;
-	if (is_blank(text_in(item, "run")))
-		return refuse(job, item, "'run' is empty");
-
-	fprintf(job->value, "%s ", text_in(item, "name"));
-	for (const char *c = text_in(item, "run"); *c; c++) {
-		if (*c == '\n' || *c == '\\')
-			fputc('\\', job->value);
-		fputc(*c == '\n' ? 'n' : *c, job->value);
-	}
-	return true;
-}
-
-static bool make_alternatives(const struct job *job)
-{
-	if (pf_config_count(job->setting) > MOST_ALTERNATIVES)
-		return refuse(job, job->setting, "'%s' may have at most %d items", job->key,
-			      MOST_ALTERNATIVES);
-	return put_list(job, '\n', put_alternative);
 }
 
 /* Empty if the file names none: the scripts choose, once they have seen the command line. */
@@ -424,7 +337,8 @@ static const struct recipe {
 	{"configure", "configure", make_command},
 	{"build", "build", make_command},
 	{"run", "run", make_command},
-	{"alternatives", "alternatives", make_alternatives},
+	{"alternatives", "alternatives", pf_make_alternatives},
+	{"options", "options", pf_make_options},
 	{"prepare", "inputs.prepare", make_command},
 	{"train", "inputs.train", make_inputs},
 	{"validate", "inputs.validate", make_inputs},

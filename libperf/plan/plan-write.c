@@ -14,11 +14,9 @@ static const char preamble[] =
 
 static const char loops_comment[] =
 	"\n"
-	"# A knob is "
-	"FILE:LINE[:COLUMN][@FUNCTION[~TAG]][,STRATEGY[,RATE[,extrapolate][,min-trips:N]]], "
-	"where\n"
-	"# RATE is the share of iterations skipped.  A shape is a fingerprint by which a\n"
-	"# loop is found again after an edit has moved it.  The figures above describe\n"
+	"# A knob is FILE:LINE[:COLUMN][@FUNCTION] and what to do there; see perforate-plan(5).\n"
+	"# A rate is the share of iterations skipped.  A shape is a fingerprint by which the\n"
+	"# place is found again after an edit has moved it.  The figures above describe\n"
 	"# this very list, and the compiler does not use them.\n";
 
 static bool is_true(const char *value)
@@ -101,6 +99,17 @@ static void write_entry(FILE *stream, const struct pf_plan_entry *entry, bool is
 	fputs(is_last ? "; }\n" : "; },\n", stream);
 }
 
+static void write_options(FILE *stream, const struct pf_plan *plan)
+{
+	fputs("\n# The compiler cannot set these: give them to the program yourself.\noptions = (\n", stream);
+	for (size_t i = 0; i < plan->option_count; i++) {
+		fprintf(stream, "\t{ name = \"%s\"; value = ", plan->options[i].name);
+		pf_config_quote(stream, plan->options[i].value);
+		fputs(i + 1 == plan->option_count ? "; }\n" : "; },\n", stream);
+	}
+	fputs(");\n", stream);
+}
+
 bool pf_plan_write(FILE *stream, const struct pf_plan *plan, char *const *figures, size_t count,
 		   struct pf_error *error)
 {
@@ -115,6 +124,8 @@ bool pf_plan_write(FILE *stream, const struct pf_plan *plan, char *const *figure
 		if (*value)
 			write_figure(stream, key, value);
 	}
+	if (plan->option_count)
+		write_options(stream, plan);
 	fprintf(stream, "%sloops = (\n", loops_comment);
 	for (size_t i = 0; i < plan->count; i++)
 		write_entry(stream, &plan->entries[i], i + 1 == plan->count);

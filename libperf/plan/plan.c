@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "plan/option.h"
 #include "plan/plan-format.h"
 
 const struct pf_key pf_plan_keys[] = {
@@ -23,6 +24,7 @@ const struct pf_key pf_plan_keys[] = {
 	 "whether it held on inputs that had no part in the choice"},
 	{"validation", PF_KEY_TEXT, false, "why it is not validated"},
 	{"memory_check", PF_KEY_TEXT, false, "what showed that it reads no unset memory"},
+	{"options", PF_KEY_LIST, false, "the values that the program's options must have"},
 	{"loops", PF_KEY_LIST, true, "a plan lists its knobs, as in loops = ( \"a.c:3\" );"},
 	{0},
 };
@@ -30,6 +32,12 @@ const struct pf_key pf_plan_keys[] = {
 static const struct pf_key entry_keys[] = {
 	{"knob", PF_KEY_TEXT, true, "the loop, and how to perforate it"},
 	{"shape", PF_KEY_TEXT, false, "the loop's fingerprint"},
+	{0},
+};
+
+static const struct pf_key option_keys[] = {
+	{"name", PF_KEY_TEXT, true, "the option's variable"},
+	{"value", PF_KEY_TEXT, true, "its value in this plan"},
 	{0},
 };
 
@@ -93,6 +101,46 @@ static bool read_entry(struct pf_plan *plan, const struct pf_config *config,
 	       pf_config_fail(config, knob, error, "%s", error->message);
 }
 
+bool pf_plan_add_option(struct pf_plan *plan, const char *name, const char *value,
+			struct pf_error *error)
+{
+	if (!pf_check_option_name(name, error) || !pf_check_option_value(value, error))
+		return false;
+	if (plan->option_count == PF_MOST_OPTIONS)
+		return pf_fail(error, "a plan may have at most %d options", PF_MOST_OPTIONS);
+	for (size_t i = 0; i < plan->option_count; i++)
+		if (!strcmp(plan->options[i].name, name))
+			return pf_fail(error, "two options are named '%s'", name);
+
+	struct pf_plan_option *const options =
+		pf_array_grow(plan->options, plan->option_count, sizeof(*options));
+
+	if (!options)
+		return pf_out_of_memory(error);
+	plan->options = options;
+
+	struct pf_plan_option *const option = &options[plan->option_count++];
+
+	*option = (struct pf_plan_option){strdup(name), strdup(value)};
+	return (option->name && option->value) || pf_out_of_memory(error);
+}
+
+static bool read_option(struct pf_plan *plan, const struct pf_config *config,
+			const config_setting_t *option, struct pf_error *error)
+{
+	const char *name, *value;
+
+	if (!config_setting_is_group(option))
+		return pf_config_fail(config, option, error,
+				      "each of 'options' must be { name = \"...\"; value = \"...\"; }");
+	if (!pf_config_check(config, option, option_keys, error))
+		return false;
+	config_setting_lookup_string(option, "name", &name);
+	config_setting_lookup_string(option, "value", &value);
+	return pf_plan_add_option(plan, name, value, error) ||
+	       pf_config_fail(config, option, error, "%s", error->message);
+}
+
 static bool add_file(struct pf_plan *plan, const char *name, struct pf_error *error)
 {
 	char **const files = pf_array_grow(plan->files, plan->file_count, sizeof(*files));
@@ -114,7 +162,10 @@ bool pf_plan_read(struct pf_plan *plan, const char *path, struct pf_error *error
 		return false;
 
 	const config_setting_t *const loops = config_lookup(&config.tree, "loops");
+	const config_setting_t *const options = config_lookup(&config.tree, "options");
 
+	for (unsigned i = 0; done && i < pf_config_count(options); i++)
+		done = read_option(plan, &config, pf_config_item(options, i), error);
 	for (unsigned i = 0; done && i < pf_config_count(loops); i++)
 		done = read_entry(plan, &config, pf_config_item(loops, i), error);
 	for (const struct pf_config_file *file = config.files; done && file; file = file->next)
@@ -150,6 +201,11 @@ void pf_plan_free(struct pf_plan *plan)
 	}
 	for (size_t i = 0; i < plan->file_count; i++)
 		free(plan->files[i]);
+	for (size_t i = 0; i < plan->option_count; i++) {
+		free(plan->options[i].name);
+		free(plan->options[i].value);
+	}
+	free(plan->options);
 	free(plan->files);
 	free(plan->entries);
 	*plan = (struct pf_plan){0};

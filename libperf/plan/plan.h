@@ -15,9 +15,17 @@ struct pf_plan_entry {
 	unsigned line;	     /* of the entry, in the plan file */
 };
 
+/* A variable of the program's commands.  The compiler has no use for it. */
+struct pf_plan_option {
+	char *name;
+	char *value;
+};
+
 struct pf_plan {
 	struct pf_plan_entry *entries;
 	size_t count;
+	struct pf_plan_option *options;
+	size_t option_count;
 	char **files; /* that it was read from: its own, then those it includes */
 	size_t file_count;
 };

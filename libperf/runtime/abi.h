@@ -9,8 +9,8 @@
 
 #include <stdint.h>
 
-#define PF_SYMBOL(name) "__perforate2_" name
-#define PF_SLOT_SECTION "perforate2_slots"
+#define PF_SYMBOL(name) "__perforate3_" name
+#define PF_SLOT_SECTION "perforate3_slots"
 
 /* In a build with levels: a uint32_t with bit L - 1 set at level L, and the int that counts them.
  */
@@ -54,15 +54,39 @@ enum pf_switch_state {
 	PF_SWITCH_OFF,
 	PF_SWITCH_ON,
 	PF_SWITCH_EXTRAPOLATING,
+	PF_SWITCH_HOLDING,
+	PF_SWITCH_INTERPOLATING,
+};
+
+/* What a loop of a switch build has code for.  These are bits. */
+enum pf_ability {
+	PF_CAN_SKIP = 1,
+	PF_CAN_CAP = 2,
+	PF_CAN_FILL = 4,
 };
 
 /* One loop's setting in a switch build. */
 struct pf_switch {
-	uint32_t state; /* enum pf_switch_state */
+	uint64_t state; /* an enum pf_switch_state, and in the upper half any cap */
 	uint32_t strategy : 2;
 	uint32_t min_trips : 30;
 	uint32_t skipped;
 	uint32_t out_of;
+};
+
+/*
+ * One call's setting.  A constant has just such a state: the complement of its bits.  Both are 0
+ * until they are resolved.
+ */
+struct pf_call {
+	uint64_t state; /* the period; in the upper half the scaled argument, and the top bit */
+
+	/* For a survey, in which the period is 0. */
+	uint64_t calls;
+	uint64_t statements;
+	uint64_t hazards;
+	const char *row;
+	struct pf_call *next;
 };
 
 /*
@@ -73,6 +97,8 @@ struct pf_switch {
 enum pf_label_tag {
 	PF_LABEL_COUNTED = 'c', /* the function of a loop that has a trip count */
 	PF_LABEL_WALKED = 'w',
+	PF_LABEL_INTEGER = 'i',	   /* in place of a function, for a constant that is one */
+	PF_LABEL_TOKEN = 't',	   /* and for any other site that is no loop */
 	PF_LABEL_UNSCALABLE = '!', /* next after the function: why extrapolate is refused */
 	PF_LABEL_FIRST = '1',	   /* a place where the loop is the first of its line */
 	PF_LABEL_LATER = '2',

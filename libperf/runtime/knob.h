@@ -1,8 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A knob names a loop and says how to perforate it:
+ * A knob names a site, FILE:LINE[:COLUMN][@FUNCTION[~TAG]], and says what to do there:
  *
- *	FILE:LINE[:COLUMN][@FUNCTION[~TAG]][,STRATEGY[,RATE[,extrapolate][,min-trips:N]]]
+ *	LOOP[,STRATEGY[,RATE[,extrapolate|,hold|,interpolate][,min-trips:N]]]
+ *	LOOP,cap,N
+ *	NUMBER,constant,VALUE
+ *	CALL,every,K[,scale:ARGUMENT]
+ *	FUNCTION,fast-math
  *
  * FILE is the end of a path.  With "!(A|B)/" before it, it is not in a folder A or B.
  *
@@ -18,6 +22,26 @@
 
 /* Loops that share a position and a function's name differ in a tag of hexadecimal digits. */
 #define PF_TAG_LENGTH 8
+
+/* Interpolation remembers the iterations of one period. */
+#define PF_LONGEST_GAP 15
+
+#define PF_MOST_ARGUMENTS 99
+
+enum pf_kind {
+	PF_SKIP,
+	PF_CAP,
+	PF_CONSTANT,
+	PF_EVERY,
+	PF_FAST_MATH,
+};
+
+/* What a skipped iteration stores. */
+enum pf_filling {
+	PF_NO_FILLING,
+	PF_HOLD,
+	PF_INTERPOLATE,
+};
 
 enum pf_strategy {
 	PF_MODULO,
@@ -38,18 +62,34 @@ struct pf_rate {
 	uint32_t out_of;
 };
 
+/* DIGITS times ten to the EXPONENT. */
+struct pf_decimal {
+	uint64_t digits;
+	int32_t exponent;
+};
+
 struct pf_knob {
 	struct pf_text file;
 	uint32_t line;
-	uint32_t column;	 /* 0: the first loop of the line */
+	uint32_t column;	 /* 0: the first such site of the line */
 	struct pf_text function; /* with any tag; empty: every function */
+	enum pf_kind kind;
 	enum pf_strategy strategy;
 	struct pf_rate rate;
 	bool extrapolate;
-	uint32_t min_trips; /* with fewer, the loop runs whole; 0: no such guard */
+	enum pf_filling filling;
+	uint32_t min_trips;	  /* with fewer, the loop runs whole; 0: no such guard */
+	uint32_t count;		  /* a cap's iterations, or a call's period */
+	uint32_t scaled_argument; /* from 1; 0: none */
+	struct pf_decimal value;  /* of a constant */
 };
 
-/* A place in the source by which a loop may be named. */
+static inline bool pf_is_for_loop(const struct pf_knob *knob)
+{
+	return knob->kind == PF_SKIP || knob->kind == PF_CAP;
+}
+
+/* A place in the source by which a site may be named. */
 struct pf_place {
 	struct pf_text file;
 	uint32_t line;
@@ -59,6 +99,9 @@ struct pf_place {
 
 /* Returns NULL, or what is wrong with TEXT.  KNOB points into TEXT. */
 const char *pf_knob_parse(struct pf_knob *knob, struct pf_text text);
+
+/* Whether VALUE is a whole number of at most 18 digits. */
+bool pf_decimal_is_whole(struct pf_decimal value, uint64_t *whole);
 
 /*
  * Takes the next knob from the blank-separated list at *CURSOR; it is empty at

@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 /* The runtime of switch builds: applies PERFORATE_LOOPS to each loop when it is first entered. */
+#include "runtime/switch.h"
 #include "runtime/host.h"
 #include "runtime/label.h"
 #include "runtime/schedule.h"
 #include "runtime/writer.h"
 
-uint32_t pf_resolve(struct pf_switch *setting, const char *label) PF_EXPORT("resolve");
+uint64_t pf_resolve(struct pf_switch *setting, const char *label, uint32_t abilities)
+	PF_EXPORT("resolve");
 uint64_t pf_decide(const struct pf_switch *setting, uint64_t iteration, uint64_t trips)
 	PF_EXPORT("decide");
 
@@ -32,41 +34,75 @@ __attribute__((constructor(101))) static void report_malformed_knobs(void)
 		struct pf_knob knob;
 		const char *fault = pf_knob_parse(&knob, text);
 
+		if (!fault && knob.kind == PF_FAST_MATH)
+			fault = "fast-math needs an apply build";
 		if (fault)
-			pf_put_warning("PERFORATE_LOOPS: ignoring ", text, fault);
+			pf_ignore_knob(text, fault);
 	}
 }
 
+void pf_ignore_knob(struct pf_text text, const char *cause)
+{
+	pf_put_warning("PERFORATE_LOOPS: ignoring ", text, cause);
+}
+
+bool pf_next_knob_for(const char *label, struct pf_knob_cursor *at)
+{
+	if (!at->rest)
+		at->rest = requested_knobs();
+	while ((at->text = pf_knob_list_next(&at->rest)).length)
+		if (!pf_knob_parse(&at->knob, at->text) && pf_knob_names_label(&at->knob, label))
+			return true;
+	return false;
+}
+
+static const char *judge_knob(const struct pf_knob *knob, const char *label, uint32_t abilities)
+{
+	const char *const second = label + pf_text_of(label).length + 1;
+
+	if (knob->kind == PF_CAP)
+		return abilities & PF_CAN_CAP
+			       ? NULL
+			       : "the loop cannot be capped, or the build lacks kinds=cap";
+	if (!(abilities & PF_CAN_SKIP))
+		return "the loop can only be capped";
+	if (knob->filling && !(abilities & PF_CAN_FILL))
+		return "the loop fills nothing that can be held, or the build lacks kinds=hold";
+	if (pf_needs_trip_count(knob->strategy) && *label != PF_LABEL_COUNTED)
+		return "truncation needs a trip count on entry";
+	if (knob->min_trips && *label != PF_LABEL_COUNTED)
+		return "min-trips needs a trip count on entry";
+	return knob->extrapolate && *second == PF_LABEL_UNSCALABLE ? second + 1 : NULL;
+}
+
+static uint64_t state_for(const struct pf_knob *knob)
+{
+	if (knob->kind == PF_CAP)
+		return (uint64_t)knob->count << 32 | PF_SWITCH_OFF;
+	if (knob->filling)
+		return knob->filling == PF_HOLD ? PF_SWITCH_HOLDING : PF_SWITCH_INTERPOLATING;
+	return knob->extrapolate ? PF_SWITCH_EXTRAPOLATING : PF_SWITCH_ON;
+}
+
 /* The last knob that names the loop wins.  Threads that race here store the same values. */
-uint32_t pf_resolve(struct pf_switch *setting, const char *label)
+uint64_t pf_resolve(struct pf_switch *setting, const char *label, uint32_t abilities)
 {
 	struct pf_switch chosen = {PF_SWITCH_OFF, PF_MODULO, 0, 1, 2};
-	const char *const second = label + pf_text_of(label).length + 1;
-	const char *cursor = requested_knobs();
+	struct pf_knob_cursor at;
+	const struct pf_knob *const knob = &at.knob;
 
-	for (struct pf_text text; (text = pf_knob_list_next(&cursor)).length;) {
-		struct pf_knob knob;
+	for (at.rest = NULL; pf_next_knob_for(label, &at);) {
+		if (!pf_is_for_loop(knob))
+			continue;
 
-		if (pf_knob_parse(&knob, text) || !pf_knob_names_label(&knob, label))
-			continue;
-		if (pf_needs_trip_count(knob.strategy) && *label != PF_LABEL_COUNTED) {
-			pf_put_warning("PERFORATE_LOOPS: ignoring ", text,
-				       "truncation needs a trip count on entry");
-			continue;
-		}
-		if (knob.min_trips && *label != PF_LABEL_COUNTED) {
-			pf_put_warning("PERFORATE_LOOPS: ignoring ", text,
-				       "min-trips needs a trip count on entry");
-			continue;
-		}
-		if (knob.extrapolate && *second == PF_LABEL_UNSCALABLE) {
-			pf_put_warning("PERFORATE_LOOPS: ignoring ", text, second + 1);
-			continue;
-		}
-		chosen = (struct pf_switch){knob.extrapolate ? PF_SWITCH_EXTRAPOLATING
-							     : PF_SWITCH_ON,
-					    knob.strategy & 3u, knob.min_trips & 0x3fffffffu,
-					    knob.rate.skipped, knob.rate.out_of};
+		const char *const refusal = judge_knob(knob, label, abilities);
+
+		if (refusal)
+			pf_ignore_knob(at.text, refusal);
+		else
+			chosen = (struct pf_switch){state_for(knob), knob->strategy & 3u,
+						    knob->min_trips & 0x3fffffffu,
+						    knob->rate.skipped, knob->rate.out_of};
 	}
 	setting->strategy = chosen.strategy;
 	setting->skipped = chosen.skipped;

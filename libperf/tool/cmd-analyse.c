@@ -14,6 +14,7 @@
 #include <string.h>
 
 #include "noise/forecast-table.h"
+#include "noise/selection.h"
 #include "tool/commands.h"
 
 struct job {
@@ -32,7 +33,7 @@ static bool parse_setting(struct pf_knob *knob, struct pf_text setting, struct p
 
 	snprintf(text, sizeof(text), "file:1,%.*s", (int)setting.length, setting.start);
 
-	const char *const fault = pf_knob_parse(knob, pf_text_of(text));
+	const char *const fault = pf_knob_parse(knob, pf_text_of(text)) ?: pf_judge_setting(knob);
 
 	return !fault ||
 	       pf_fail(error, "cannot use '%.*s': %s", (int)setting.length, setting.start, fault);

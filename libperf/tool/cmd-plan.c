@@ -1,11 +1,25 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Turns lines of KNOB<TAB>SHAPE into a plan file, and back. */
+/* Turns lines of KNOB<TAB>SHAPE and NAME=VALUE<TAB>option into a plan file, and back. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "plan/plan-format.h"
 #include "tool/commands.h"
+
+static bool add_line(struct pf_plan *plan, char *line, unsigned number, struct pf_error *error)
+{
+	char *knob = strsep(&line, "\t");
+
+	if (line && !strcmp(line, "option")) {
+		const char *const name = strsep(&knob, "=");
+
+		return pf_plan_add_option(plan, name, knob ? knob : "", error);
+	}
+
+	/* Tables show a missing value as "-". */
+	return pf_plan_add(plan, knob, line && strcmp(line, "-") ? line : NULL, number, error);
+}
 
 static bool read_lines(struct pf_plan *plan, struct pf_error *error)
 {
@@ -14,18 +28,8 @@ static bool read_lines(struct pf_plan *plan, struct pf_error *error)
 	bool done = true;
 
 	for (unsigned number = 1; done && getline(&line, &size, stdin) >= 0; number++) {
-		char *shape = line;
-
 		line[strcspn(line, "\r\n")] = '\0';
-		if (!*line)
-			continue;
-
-		const char *const knob = strsep(&shape, "\t");
-
-		/* Tables show a missing value as "-". */
-		if (shape && !strcmp(shape, "-"))
-			shape = NULL;
-		done = pf_plan_add(plan, knob, shape, number, error) ||
+		done = !*line || add_line(plan, line, number, error) ||
 		       pf_fail_at(error, "standard input", number, "%s", error->message);
 	}
 	if (ferror(stdin))
@@ -57,6 +61,8 @@ static int read_plan(const char *path)
 
 		printf("%s\t%s\n", entry->text, entry->shape ? entry->shape : "");
 	}
+	for (size_t i = 0; i < plan.option_count; i++)
+		printf("%s=%s\toption\n", plan.options[i].name, plan.options[i].value);
 	pf_plan_free(&plan);
 	return STATUS_DONE;
 }

@@ -12,7 +12,7 @@ static unsigned find_hazards(const loop_body &body)
 	return hazards;
 }
 
-static bool has_plain_address(tree reference)
+bool has_plain_address(tree reference)
 {
 	return !contains_bitfld_component_ref_p(reference) &&
 	       TREE_CODE(reference) != BIT_FIELD_REF &&
@@ -53,9 +53,11 @@ void analyse_loop(loop_analysis &loop, class loop *natural, gimple *marker,
 {
 	loop.refusal = map_body(loop.body, natural, marker);
 	loop.hazards = find_hazards(loop.body);
+	loop.cap.refusal = loop.refusal;
 	if (loop.refusal)
 		return;
 	trace_flow(loop.flow, loop.body, variables);
+	loop.cap = find_cap(loop);
 	loop.refusal = find_slice(loop.slice, loop.body, loop.flow, variables);
 	if (loop.refusal)
 		return;
@@ -65,6 +67,7 @@ void analyse_loop(loop_analysis &loop, class loop *natural, gimple *marker,
 			!(way_out.out->flags & EDGE_EH) &&
 			ends_iteration(loop.slice, loop.body, loop.flow, way_out));
 	count_loop(loop, variables);
+	loop.filling = find_filling(loop);
 	loop.pattern = recognise_pattern(loop, variables);
 	loop.unscalable = judge_extrapolation(loop, variables);
 	if (!loop.unscalable)

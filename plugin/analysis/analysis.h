@@ -27,6 +27,33 @@ struct linear_position {
 	bool wraps;
 };
 
+/* The branch at the end of a block, by its EDGE_TRUE_VALUE or EDGE_FALSE_VALUE. */
+struct staying_branch {
+	size_t block;
+	int flag;
+};
+
+struct loop_cap {
+	const char *refusal = "it cannot be capped";
+	size_t exit;
+	std::vector<staying_branch> ways_on; /* each pass that goes on takes one of them */
+	bool leads;			     /* the test comes before the pass's work */
+};
+
+/* An element that each pass stores, or a row that its inner loops do. */
+struct filled_cell {
+	index_list stores;
+	size_t anchor;	   /* the statement ahead of which a skipped pass stores it */
+	index_list in_arm; /* what computes its address between there and the first store */
+	bool is_row;
+};
+
+struct loop_filling {
+	const char *refusal = "it cannot hold";
+	index_set statements; /* the slice, and what finds those addresses */
+	std::vector<filled_cell> cells;
+};
+
 struct loop_analysis {
 	site *where;
 	const char *refusal;
@@ -40,10 +67,23 @@ struct loop_analysis {
 	const char *unscalable; /* why it cannot be extrapolated, or NULL; if so, it has no sums */
 	index_set exit_ends_iteration;
 	loop_pattern pattern;
+	loop_cap cap; /* which a loop may take in spite of a refusal */
+	loop_filling filling;
 };
 
 void analyse_loop(loop_analysis &loop, class loop *natural, gimple *marker,
 		  const variable_table &variables);
+
+bool has_plain_address(tree reference);
+
+/* cap.cc */
+loop_cap find_cap(const loop_analysis &loop);
+
+/* Whether its trips are not known on entry, so that a cap does what truncation cannot. */
+bool has_open_end(const loop_analysis &loop);
+
+/* filling.cc */
+loop_filling find_filling(const loop_analysis &loop);
 
 /* unscaled.cc: NULL, or why scaling its "sums" would leave another as it is. */
 const char *judge_extrapolation(const loop_analysis &loop, const variable_table &variables);

@@ -42,6 +42,13 @@ static void add_block(loop_body &body, basic_block block)
 	body.blocks.push_back(added);
 }
 
+/* Any call may lead back to a setjmp.  If that is outside the loop, it is as if the program ended. */
+static bool is_longjmp(const class loop *loop, const_edge way)
+{
+	return (way->flags & EDGE_ABNORMAL) && cfun->calls_setjmp && !cfun->has_nonlocal_label &&
+	       !flow_bb_inside_loop_p(loop, way->dest) && is_gimple_call(gsi_stmt(gsi_last_bb(way->src)));
+}
+
 static void add_edges(loop_body &body, size_t from)
 {
 	for (const edge next : body.blocks[from].block->succs) {
@@ -50,13 +57,13 @@ static void add_edges(loop_body &body, size_t from)
 
 			body.blocks[from].successors.push_back(to);
 			body.blocks[to].predecessors.push_back(from);
-		} else if (next->dest != body.loop->header) {
+		} else if (next->dest != body.loop->header && !is_longjmp(body.loop, next)) {
 			body.exits.push_back({next, last_statement(body, from)});
 		}
 	}
 }
 
-static const char *judge_block(basic_block block)
+static const char *judge_block(const class loop *loop, basic_block block)
 {
 	const gimple_stmt_iterator last = gsi_last_nondebug_bb(block);
 	const gasm *assembly = gsi_end_p(last) ? NULL : dyn_cast<gasm *>(gsi_stmt(last));
@@ -67,9 +74,9 @@ static const char *judge_block(basic_block block)
 		return NULL;
 	for (const auto *edges : {block->preds, block->succs})
 		for (const edge one : edges)
-			if (one->flags & EDGE_ABNORMAL)
+			if ((one->flags & EDGE_ABNORMAL) && !is_longjmp(loop, one))
 				return cfun->calls_setjmp
-					       ? "it makes calls in a function that uses setjmp"
+					       ? "it uses setjmp"
 					       : "a computed or non-local goto can enter or leave "
 						 "it";
 	return NULL;
@@ -191,7 +198,7 @@ const char *map_body(loop_body &body, class loop *loop, gimple *marker)
 		return too_large;
 	visit_in_postorder(loop, loop->header, seen, postorder);
 	for (size_t i = postorder.size(); i-- > 0;) {
-		if (const char *refusal = judge_block(postorder[i]))
+		if (const char *refusal = judge_block(loop, postorder[i]))
 			return refusal;
 		add_block(body, postorder[i]);
 	}

@@ -10,6 +10,7 @@ enum hazard {
 	HAZARD_IO = 1,
 	HAZARD_LOCK = 2,
 	HAZARD_FREE = 4,
+	HAZARD_ALLOCATE = 8, /* which only a call had better not */
 };
 
 struct effects {

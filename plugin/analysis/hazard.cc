@@ -96,6 +96,11 @@ static const char *const free_functions[] = {
 	"free", "realloc", "reallocarray", "munmap", "_ZdlPv*", "_ZdaPv*", NULL,
 };
 
+static const char *const allocating_functions[] = {
+	"malloc", "calloc", "aligned_alloc", "posix_memalign", "memalign", "mmap*",
+	"strdup", "strndup", "_Znwm*", "_Znam*", NULL,
+};
+
 static bool is_listed(const char *name, const char *const *patterns)
 {
 	for (; *patterns; patterns++) {
@@ -114,5 +119,6 @@ unsigned named_hazards(tree function)
 	name += *name == '*';
 	return (is_listed(name, io_functions) ? HAZARD_IO : 0) |
 	       (is_listed(name, lock_functions) ? HAZARD_LOCK : 0) |
-	       (is_listed(name, free_functions) ? HAZARD_FREE : 0);
+	       (is_listed(name, free_functions) ? HAZARD_FREE : 0) |
+	       (is_listed(name, allocating_functions) ? HAZARD_ALLOCATE : 0);
 }

@@ -58,6 +58,21 @@ bool ends_iteration(const loop_slice &slice, const loop_body &body, const loop_f
 	return false;
 }
 
+/* As "it" is in "while (next(it)) sum += it->item", and "s" is not in "while (!done(s)) refine(s)". */
+static bool is_only_read(const loop_flow &flow, size_t object, size_t call)
+{
+	const size_t base = flow.cells[object].where.base;
+
+	for (const cell &place : flow.cells)
+		if (place.in_memory && place.where.base == base && !place.definitions.empty())
+			return false;
+	for (size_t i = 0; i < flow.statements.size(); i++)
+		for (const cell_use &use : flow.statements[i].uses)
+			if (i != call && use.through_call && flow.cells[use.cell].where.base == base)
+				return false;
+	return true;
+}
+
 /* Whether CALL hands the rest of the pass something to work on, as a read does. */
 static bool supplies_body(const loop_body &body, const loop_flow &flow, size_t statement,
 			  const index_set &test)
@@ -70,7 +85,8 @@ static bool supplies_body(const loop_body &body, const loop_flow &flow, size_t s
 	if (call_effects(call).hazards & HAZARD_IO)
 		return true;
 	for (const cell_use &use : flow.statements[statement].uses)
-		if (use.through_call && flow.cells[use.cell].lent && flow.cells[use.cell].variable)
+		if (use.through_call && flow.cells[use.cell].lent &&
+		    (flow.cells[use.cell].variable || is_only_read(flow, use.cell, statement)))
 			supplied.insert(flow.cells[use.cell].where.base);
 	for (size_t reader = 0; reader < test.size(); reader++) {
 		if (test[reader])
@@ -245,6 +261,15 @@ static bool skips_anything(const loop_slice &slice, const loop_body &body, const
 	return false;
 }
 
+/* A copy of such a call would need a way back to the setjmp. */
+static bool may_longjmp(const loop_slice &slice, const loop_body &body)
+{
+	for (size_t i = 0; cfun->calls_setjmp && i < body.statements.size(); i++)
+		if (slice.statements[i] && stmt_can_make_abnormal_goto(body.statements[i]))
+			return true;
+	return false;
+}
+
 const char *find_slice(loop_slice &slice, const loop_body &body, const loop_flow &flow,
 		       const variable_table &variables)
 {
@@ -259,6 +284,8 @@ const char *find_slice(loop_slice &slice, const loop_body &body, const loop_flow
 			continue;
 		if (const char *danger = secure_exits(slice, body, flow, variables))
 			return danger;
+		if (may_longjmp(slice, body))
+			return "skipped iterations would make a call, in a function that uses setjmp";
 		if (skips_anything(slice, body, flow))
 			return NULL;
 		refusal = "it does nothing but advance and test its position, so there is nothing "

@@ -12,6 +12,26 @@ cursor cursor_at_function_entry()
 			      DECL_SOURCE_LOCATION(current_function_decl));
 }
 
+cursor cursor_ahead_of(gimple *statement)
+{
+	gimple_stmt_iterator previous = gsi_for_stmt(statement);
+
+	gsi_prev(&previous);
+	return cursor_on_edge(gsi_end_p(previous)
+				      ? split_block_after_labels(gimple_bb(statement))
+				      : split_block(gimple_bb(statement), gsi_stmt(previous)),
+			      gimple_location(statement));
+}
+
+cursor cursor_behind(gimple *statement)
+{
+	const basic_block block = gimple_bb(statement);
+
+	return cursor_on_edge(stmt_ends_bb_p(statement) ? find_fallthru_edge(block->succs)
+							: split_block(block, statement),
+			      gimple_location(statement));
+}
+
 cursor cursor_before(basic_block target, location_t location)
 {
 	const basic_block block = create_empty_bb(target->prev_bb);
@@ -144,6 +164,15 @@ tree emit_call(cursor &at, tree function, std::initializer_list<tree> arguments)
 	gimple_call_set_lhs(call, result);
 	emit(at, call);
 	return result;
+}
+
+tree emit_resolved(cursor &at, tree state, tree function, std::initializer_list<tree> arguments)
+{
+	const tree value = emit_value(at, build2(MEM_REF, uint64_type_node, state, build_zero_cst(build_pointer_type(uint64_type_node))), "state");
+	cursor first = emit_if_seldom(at, operate(EQ_EXPR, value, uint64_t{0}));
+
+	emit_assign(first, value, emit_call(first, function, arguments));
+	return value;
 }
 
 edge emit_branch(cursor &at, tree condition, basic_block target)

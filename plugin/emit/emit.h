@@ -15,6 +15,10 @@ struct cursor {
 
 cursor cursor_on_edge(edge where, location_t location);
 cursor cursor_at_function_entry();
+cursor cursor_ahead_of(gimple *statement);
+
+/* On the way that STATEMENT takes if it neither throws nor jumps. */
+cursor cursor_behind(gimple *statement);
 
 /* A block that nothing leads to yet, and that goes on to TARGET. */
 cursor cursor_before(basic_block target, location_t location);
@@ -35,6 +39,9 @@ tree emit_choice(cursor &at, tree condition, tree if_true, tree if_false);
 
 /* Returns the result, if there is one. */
 tree emit_call(cursor &at, tree function, std::initializer_list<tree> arguments);
+
+/* Likewise for the result of a runtime's FUNCTION, which is kept in *STATE once it is not 0. */
+tree emit_resolved(cursor &at, tree state, tree function, std::initializer_list<tree> arguments);
 
 /* Goes to TARGET if CONDITION holds; the cursor moves on to where it does not. */
 edge emit_branch(cursor &at, tree condition, basic_block target);

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "emit/runtime.h"
+#include "emit/emit.h"
 
 #include "ggc.h"
 #include "stringpool.h"
@@ -91,6 +92,11 @@ tree level_bit()
 	return level_variable;
 }
 
+tree is_among(tree level, uint32_t levels)
+{
+	return operate(NE_EXPR, operate(BIT_AND_EXPR, level, levels), uint64_t{0});
+}
+
 static const char *runtime_with(runtime_entry entry)
 {
 	if (entry <= RUNTIME_DECIDE)
@@ -104,9 +110,13 @@ tree runtime_function(runtime_entry entry)
 	const struct {
 		const char *name;
 		tree result;
-		tree parameters[3];
+		tree parameters[4];
 	} signatures[] = {
-		{PF_SYMBOL("resolve"), word, {pointer, const_ptr_type_node}},
+		{PF_SYMBOL("resolve"), wide, {pointer, const_ptr_type_node, word}},
+		{PF_SYMBOL("resolve_constant"), wide, {pointer, const_ptr_type_node, const_ptr_type_node, wide}},
+		{PF_SYMBOL("resolve_call"), wide, {pointer, const_ptr_type_node, const_ptr_type_node}},
+		{PF_SYMBOL("survey_call"), void_type_node, {pointer, const_ptr_type_node, wide}},
+		{PF_SYMBOL("note_hazard"), void_type_node, {}},
 		{PF_SYMBOL("decide"), wide, {const_ptr_type_node, wide, wide}},
 		{PF_SYMBOL("enter"), word, {pointer}},
 		{PF_SYMBOL("enter_watched"), word, {pointer}},
@@ -127,7 +137,7 @@ tree runtime_function(runtime_entry entry)
 	const auto &[name, result, parameters] = signatures[entry];
 	const tree function =
 		build_fn_decl(name, build_function_type_list(result, parameters[0], parameters[1],
-							     parameters[2], NULL_TREE));
+							     parameters[2], parameters[3], NULL_TREE));
 
 	/* A leaf needs no abnormal edges in a function that uses setjmp. */
 	DECL_ATTRIBUTES(function) = tree_cons(get_identifier("leaf"), NULL_TREE, NULL_TREE);
@@ -146,25 +156,44 @@ bool calls_runtime(const gimple *statement)
 	return callee && std::count(declarations, declarations + RUNTIME_ENTRIES, callee);
 }
 
-tree new_static_array(tree element_type, size_t length, const char *section_name)
+static tree declare_static(tree type)
 {
 	static unsigned serial;
 	const std::string name = PF_SYMBOL("data.") + std::to_string(serial++);
-	const tree type = build_array_type_nelts(element_type, length);
 	const tree variable =
 		build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier(name.c_str()), type);
 
 	TREE_STATIC(variable) = 1;
-	TREE_ADDRESSABLE(variable) = 1;
 	TREE_USED(variable) = 1;
 	DECL_ARTIFICIAL(variable) = 1;
 	DECL_IGNORED_P(variable) = 1;
 	SET_DECL_ASSEMBLER_NAME(variable, DECL_NAME(variable));
-	if (section_name)
-		set_decl_section_name(variable, section_name);
+	return variable;
+}
+
+static tree define_static(tree variable)
+{
 	varpool_node::finalize_decl(variable);
 	varpool_node::get(variable)->analyze();
 	return variable;
+}
+
+tree new_static_array(tree element_type, size_t length, const char *section_name)
+{
+	const tree variable = declare_static(build_array_type_nelts(element_type, length));
+
+	TREE_ADDRESSABLE(variable) = 1;
+	if (section_name)
+		set_decl_section_name(variable, section_name);
+	return define_static(variable);
+}
+
+tree new_thread_variable(tree type)
+{
+	const tree variable = declare_static(TYPE_MAIN_VARIANT(type));
+
+	set_decl_tls_model(variable, decl_default_tls_model(variable));
+	return define_static(variable);
 }
 
 void set_initial_elements(tree array, std::initializer_list<tree> initial)

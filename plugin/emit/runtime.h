@@ -9,6 +9,10 @@
 
 enum runtime_entry {
 	RUNTIME_RESOLVE,
+	RUNTIME_RESOLVE_CONSTANT,
+	RUNTIME_RESOLVE_CALL,
+	RUNTIME_SURVEY_CALL,
+	RUNTIME_NOTE_HAZARD,
 	RUNTIME_DECIDE,
 	RUNTIME_ENTER,
 	RUNTIME_ENTER_WATCHED,
@@ -32,6 +36,9 @@ void carry_adapt_runtime(unsigned levels);
 /* The variable that holds the level. */
 tree level_bit();
 
+/* Whether LEVEL, as read from that variable, has one of the bits LEVELS. */
+tree is_among(tree level, uint32_t levels);
+
 bool calls_runtime(const gimple *statement);
 
 /* The name of the probes' counters and addresses. */
@@ -41,6 +48,7 @@ void register_runtime_roots(const char *plugin_name);
 
 /* Zeroed; in SECTION_NAME, if one is given. */
 tree new_static_array(tree element_type, size_t length, const char *section_name = NULL);
+tree new_thread_variable(tree type);
 void set_initial_elements(tree array, std::initializer_list<tree> initial);
 
 /* TEXT may hold null characters. */

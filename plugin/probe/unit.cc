@@ -41,6 +41,8 @@ static std::string list_notes(const probed_loop &probed)
 		{loop.where->in_system_header, "library"},
 		{probed.kind == MEMBER, "estimated"},
 		{cgraph_node::get(current_function_decl)->parallelized_function != 0, "parallel"},
+		{!loop.cap.refusal && has_open_end(loop), "cap"},
+		{!loop.filling.refusal, "fills"},
 		{loop.where->needs_tag, "namesake"},
 	};
 	std::string list = "tag=" + loop.where->member.tag;

@@ -14,7 +14,7 @@
  *
  * The body itself is untouched, so its exception edges stay as they are.
  */
-#include "rewrite/rewrite.h"
+#include "rewrite/fill.h"
 #include "emit/runtime.h"
 
 namespace
@@ -98,19 +98,77 @@ static void decide_each_pass(const guard &state, cursor &ahead, cursor &after_bo
 		    bones.first);
 }
 
+static uint32_t longest_gap(const pf_knob *knob)
+{
+	if (!knob)
+		return PF_LONGEST_GAP;
+	if (knob->filling != PF_INTERPOLATE)
+		return 0;
+	return pf_modulo_keeps_one(knob->rate) ? pf_modulo_period(knob->rate) - 1 : 1;
+}
+
+/* A switch build has both skeletons, and the plain one leads to the other where that is wanted. */
+static skeleton choose_skeleton(const guard &state, const filler &filling)
+{
+	const loop_analysis &loop = state.loop;
+	skeleton filled = build_filling_skeleton(filling);
+
+	if (state.plan.knob)
+		return filled;
+
+	skeleton bones = build_skeleton(loop, loop.slice.statements);
+	cursor choice = cursor_before(bones.first, bones.last.location);
+
+	bones.first = choice.block;
+	emit_branch(choice, operate(GE_EXPR, state.plan.state, PF_SWITCH_HOLDING), filled.first);
+	emit_jump(filled.last, bones.last.block);
+	return bones;
+}
+
+static skeleton add_filling(const guard &state, cursor &ahead, cursor &after_body)
+{
+	const loop_analysis &loop = state.loop;
+	const pf_knob *knob = state.plan.knob;
+	const filler filling =
+		start_filling(ahead, loop, longest_gap(knob),
+			      knob ? boolean_true_node : operate(EQ_EXPR, state.plan.state, PF_SWITCH_INTERPOLATING));
+	const skeleton bones = choose_skeleton(state, filling);
+	const auto end_pass = [&](cursor &at) {
+		cursor on = knob ? emit_if(at, boolean_true_node)
+				 : emit_if_seldom(at, operate(GE_EXPR, state.plan.state, PF_SWITCH_HOLDING));
+
+		end_kept_pass(on, filling);
+	};
+
+	end_pass(after_body);
+	for (size_t i = 0; longest_gap(knob) && i < loop.body.exits.size(); i++) {
+		if (!loop.exit_ends_iteration[i] || !is_tested(loop.slice, loop.body, loop.body.exits[i]))
+			continue;
+
+		cursor leaving = cursor_on_edge(loop.body.exits[i].out, ahead.location);
+
+		end_pass(leaving);
+	}
+	return bones;
+}
+
 void guard_loop(const loop_analysis &loop, const pf_knob *knob)
 {
 	const location_t location = gimple_location(loop.body.marker);
-	skeleton bones = build_skeleton(loop);
+	const unsigned abilities = knob ? (knob->filling ? PF_CAN_FILL : 0) : abilities_of(loop);
 	cursor ahead = cursor_on_edge(loop.body.entry, location);
-	cursor after_body = cursor_on_edge(loop.body.back, location);
 	const tree trips = !knob || pf_needs_trip_count(knob->strategy) || knob->min_trips
 				   ? emit_trips(ahead, loop)
 				   : NULL_TREE;
-	guard state = {loop,	  start_schedule(ahead, *loop.where, knob, trips, loop.unscalable),
+	guard state = {loop,	  start_schedule(ahead, *loop.where, knob, trips, loop.unscalable, abilities),
 		       {},	  NULL_TREE,
 		       NULL_TREE, NULL_TREE};
+	cursor after_body = cursor_on_edge(loop.body.back, location);
+	skeleton bones = abilities & PF_CAN_FILL ? add_filling(state, ahead, after_body)
+						 : build_skeleton(loop, loop.slice.statements);
 
+	if (abilities & PF_CAN_CAP)
+		cap_loop(loop, ahead, state.plan.cap);
 	if (knob && knob->min_trips)
 		state.is_too_short = operate(LT_EXPR, trips, knob->min_trips);
 	state.iteration = emit_value(ahead, constant(uint64_type_node, 0), "iteration");

@@ -37,7 +37,8 @@ static bool is_same_setting(const pf_knob &a, const pf_knob &b)
 {
 	return a.strategy == b.strategy && a.rate.skipped == b.rate.skipped &&
 	       a.rate.out_of == b.rate.out_of && a.extrapolate == b.extrapolate &&
-	       a.min_trips == b.min_trips;
+	       a.min_trips == b.min_trips && a.kind == b.kind && a.count == b.count &&
+	       a.filling == b.filling;
 }
 
 static std::vector<version> find_versions(const site &where, uint32_t levels)
@@ -68,11 +69,6 @@ static const char *judge_version(const loop_analysis &loop, const pf_knob &knob)
 	if (catches_exceptions(loop.body))
 		return "it catches exceptions, so it cannot have a copy for each level";
 	return NULL;
-}
-
-static tree is_among(tree level, uint32_t levels)
-{
-	return operate(NE_EXPR, operate(BIT_AND_EXPR, level, levels), uint64_t{0});
 }
 
 /* Without those that cannot be had, which the site is left to report. */

@@ -14,6 +14,7 @@
  */
 #include "rewrite/openmp.h"
 #include "analysis/evolution.h"
+#include "emit/runtime.h"
 #include "rewrite/rewrite.h"
 
 /* A combined construct is a nest of these, of which the innermost has the body. */
@@ -156,7 +157,7 @@ void guard_openmp_loop(const site &where, gimple *marker, const pf_knob *knob, t
 		at = emit_if(at, condition);
 
 	const schedule plan =
-		start_schedule(at, where, knob, gimple_assign_rhs2(marker), UNSCALABLE_SHARED_WORK);
+		start_schedule(at, where, knob, gimple_assign_rhs2(marker), UNSCALABLE_SHARED_WORK, PF_CAN_SKIP);
 	const tree skips = emit_skips(at, plan, gimple_assign_rhs1(marker));
 
 	emit_assign(at, gimple_assign_lhs(marker), invert_truthvalue(skips));

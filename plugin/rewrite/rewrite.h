@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The two ways of perforating a loop, and what they share. */
+/* The ways of changing a loop, and what they share. */
 #ifndef PERFORATE_REWRITE_H
 #define PERFORATE_REWRITE_H
 
@@ -11,6 +11,9 @@ const char UNSCALABLE_SHARED_WORK[] = "the sums of an OpenMP loop cannot be extr
 
 /* rewrite.cc: NULL, or why KNOB cannot be applied to LOOP. */
 const char *judge_knob(const loop_analysis &loop, const pf_knob &knob);
+
+/* What a switch build has code for, of enum pf_ability. */
+unsigned abilities_of(const loop_analysis &loop);
 
 /* In whichever way suits it.  Without a KNOB, the choice is made at run time. */
 void rewrite_loop(const loop_analysis &loop, const pf_knob *knob);
@@ -29,6 +32,9 @@ void stride_loop(const loop_analysis &loop, const pf_knob &knob);
 /* guard.cc: for any loop.  Without a KNOB, the choice is made at run time. */
 void guard_loop(const loop_analysis &loop, const pf_knob *knob);
 
+/* cap.cc: ITERATIONS is a uint64_t, and 0 for no cap. */
+void cap_loop(const loop_analysis &loop, cursor &ahead, tree iterations);
+
 /* skeleton.cc */
 struct skeleton {
 	basic_block first;
@@ -37,8 +43,12 @@ struct skeleton {
 		exits; /* with the index of the exit that each copies */
 };
 
-/* A copy of the loop's body that has only the slice. */
-skeleton build_skeleton(const loop_analysis &loop);
+/* Gets the place of each statement of a block, copied or not, to add code ahead of it. */
+typedef std::function<void(cursor &at, size_t statement)> skeleton_hook;
+
+/* A copy of the loop's body that has only STATEMENTS, which are its slice or more. */
+skeleton build_skeleton(const loop_analysis &loop, const index_set &statements,
+			const skeleton_hook &hook = {});
 
 /* Appends a copy of a statement of the slice. */
 gimple *copy_statement(cursor &at, gimple *original);
@@ -59,6 +69,7 @@ struct schedule {
 	const pf_knob *knob; /* NULL in a switch build */
 	tree setting;	     /* there: the address of the loop's pf_switch, */
 	tree state;	     /* its state, */
+	tree cap;	     /* its cap, */
 	tree decisions;	     /* and what is left of the last pf_decide() */
 	tree trips;	     /* a uint64_t, or NULL */
 	tree truncated;	     /* how many of those a truncating knob skips */
@@ -67,9 +78,12 @@ struct schedule {
 /* The address of the text by which a runtime knows the loop. */
 tree loop_label(const site &where, bool counted, const char *unscalable = NULL);
 
-/* Goes ahead of the loop.  TRIPS may be NULL, as may UNSCALABLE, the refusal to extrapolate. */
+/*
+ * Goes ahead of the loop.  TRIPS may be NULL, as may UNSCALABLE, the refusal to extrapolate.
+ * ABILITIES are of enum pf_ability.
+ */
 schedule start_schedule(cursor &at, const site &where, const pf_knob *knob, tree trips,
-			const char *unscalable);
+			const char *unscalable, unsigned abilities);
 
 /* Whether ITERATION, a uint64_t, is to be skipped. */
 tree emit_skips(cursor &at, const schedule &plan, tree iteration);

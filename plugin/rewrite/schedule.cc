@@ -36,9 +36,9 @@ tree loop_label(const site &where, bool counted, const char *unscalable)
 }
 
 schedule start_schedule(cursor &at, const site &where, const pf_knob *knob, tree trips,
-			const char *unscalable)
+			const char *unscalable, unsigned abilities)
 {
-	schedule plan = {knob, NULL_TREE, NULL_TREE, NULL_TREE, trips, NULL_TREE};
+	schedule plan = {knob, NULL_TREE, NULL_TREE, NULL_TREE, NULL_TREE, trips, NULL_TREE};
 
 	if (knob) {
 		if (pf_needs_trip_count(knob->strategy))
@@ -47,19 +47,17 @@ schedule start_schedule(cursor &at, const site &where, const pf_knob *knob, tree
 	}
 
 	const tree setting =
-		new_static_array(uint32_type_node, sizeof(pf_switch) / sizeof(uint32_t));
+		new_static_array(uint64_type_node, sizeof(pf_switch) / sizeof(uint64_t));
 
 	plan.setting = build_fold_addr_expr(setting);
 	plan.decisions = emit_value(at, constant(uint64_type_node, 0), "decisions");
-	plan.state = emit_value(
-		at, field_at(plan.setting, offsetof(pf_switch, state), uint32_type_node), "state");
 
-	cursor first =
-		emit_if_seldom(at, operate(EQ_EXPR, plan.state, uint64_t{PF_SWITCH_UNRESOLVED}));
+	const tree state = emit_resolved(at, plan.setting, runtime_function(RUNTIME_RESOLVE),
+					 {plan.setting, loop_label(where, trips != NULL_TREE, unscalable),
+					  constant(uint32_type_node, abilities)});
 
-	emit_assign(first, plan.state,
-		    emit_call(first, runtime_function(RUNTIME_RESOLVE),
-			      {plan.setting, loop_label(where, trips != NULL_TREE, unscalable)}));
+	plan.state = emit_value(at, fold_convert(uint32_type_node, state), "state");
+	plan.cap = operate(RSHIFT_EXPR, state, 32);
 	return plan;
 }
 

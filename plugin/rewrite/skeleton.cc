@@ -11,7 +11,10 @@ namespace
 
 struct copier {
 	const loop_analysis &loop;
-	std::vector<cursor> copies;
+	loop_slice slice;
+	const skeleton_hook &hook;
+	std::vector<basic_block> starts;
+	std::vector<cursor> copies; /* at their ends, since the hook may add blocks */
 	skeleton result;
 };
 
@@ -59,7 +62,7 @@ static void copy_exits(copier &state, size_t from)
 		const body_exit &way_out = body.exits[i];
 
 		if (body.block_of[way_out.statement] == from &&
-		    is_tested(state.loop.slice, body, way_out))
+		    is_tested(state.slice, body, way_out))
 			state.result.exits.push_back(
 				{i, make_edge(state.copies[from].block, way_out.out->dest,
 					      way_out.out->flags)});
@@ -96,15 +99,19 @@ static basic_block copy_block(copier &state, size_t index)
 	const body_block &original = loop.body.blocks[index];
 	gimple *last = NULL;
 
-	if (state.copies[index].block)
-		return state.copies[index].block;
+	if (state.starts[index])
+		return state.starts[index];
 
 	cursor at = cursor_before(loop.body.blocks[0].block, gimple_location(loop.body.marker));
 
-	state.copies[index] = at;
-	for (size_t i = original.first_statement; i < original.end_statement; i++)
-		if (loop.slice.statements[i])
+	state.starts[index] = at.block;
+	for (size_t i = original.first_statement; i < original.end_statement; i++) {
+		if (state.hook)
+			state.hook(at, i);
+		if (state.slice.statements[i])
 			last = copy_statement(at, loop.body.statements[i]);
+	}
+	state.copies[index] = at;
 	if (last && is_ctrl_stmt(last))
 		copy_branch(state, index, last);
 	else if (original.rejoin != NO_INDEX)
@@ -112,12 +119,13 @@ static basic_block copy_block(copier &state, size_t index)
 	else
 		state.result.last = cursor_on_edge(single_succ_edge(at.block), at.location);
 	copy_exits(state, index);
-	return at.block;
+	return state.starts[index];
 }
 
-skeleton build_skeleton(const loop_analysis &loop)
+skeleton build_skeleton(const loop_analysis &loop, const index_set &statements, const skeleton_hook &hook)
 {
-	copier state = {loop, std::vector<cursor>(loop.body.blocks.size()), {}};
+	const size_t count = loop.body.blocks.size();
+	copier state = {loop, {{}, statements}, hook, std::vector<basic_block>(count), std::vector<cursor>(count), {}};
 
 	state.result.first = copy_block(state, 0);
 	return state.result;

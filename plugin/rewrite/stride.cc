@@ -55,7 +55,7 @@ struct strider {
 
 bool can_stride(const loop_analysis &loop, const pf_knob &knob)
 {
-	return !loop.strides.empty() &&
+	return !loop.strides.empty() && !knob.filling &&
 	       (pf_needs_trip_count(knob.strategy) ||
 		(knob.strategy == PF_MODULO && pf_modulo_keeps_one(knob.rate)));
 }

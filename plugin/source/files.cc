@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "source/files.h"
 #include "source/site.h"
+#include "source/token-site.h"
 
 #include <dirent.h>
 
@@ -101,6 +102,8 @@ static bool has_named_loop(const request &wanted, const std::string &file)
 {
 	if (!is_regular_file(file))
 		return false;
+	if (!pf_is_for_loop(&wanted.knob))
+		return find_token(wanted, file).statement != NULL;
 	if (wanted.shape)
 		return has_planned_text(wanted, file);
 

@@ -64,7 +64,7 @@ static std::string abbreviate_templates(const std::string &name)
 	return result;
 }
 
-static std::string function_name(tree function)
+std::string name_in_knobs(tree function)
 {
 	if (!DECL_NAME(function))
 		return "unnamed";
@@ -209,7 +209,7 @@ static void describe_nesting(function_identity &identity, tree function)
 					     : "";
 		const bool in_module = lang_GNU_Fortran() && strstr(symbol, "_MOD_");
 
-		identity.signature += (in_module ? symbol : function_name(host)) + " ";
+		identity.signature += (in_module ? symbol : name_in_knobs(host)) + " ";
 		identity.may_have_namesakes |= in_module || host != function;
 	}
 }
@@ -227,7 +227,7 @@ function_identity identify_function(tree function)
 {
 	/* The variants of a constructor are one function to its author. */
 	const tree origin = DECL_ORIGIN(function);
-	function_identity identity = {function_name(function), "", "", false};
+	function_identity identity = {name_in_knobs(function), "", "", false};
 
 	/* GNU Fortran's line maps do not tell an include from a marker. */
 	if (!lang_GNU_Fortran())

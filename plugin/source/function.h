@@ -15,6 +15,7 @@ struct function_identity {
 };
 
 function_identity identify_function(tree function);
+std::string name_in_knobs(tree function);
 
 /* To be called for each function as it has been parsed. */
 void note_parsed_function(tree function);

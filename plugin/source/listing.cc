@@ -2,6 +2,7 @@
 #include "source/listing.h"
 #include "options.h"
 #include "source/site.h"
+#include "source/token-site.h"
 
 void list_shapes(const char *path)
 {
@@ -10,6 +11,6 @@ void list_shapes(const char *path)
 	for (const site &loop : sites)
 		if (stream && loop.wanted)
 			fprintf(stream, "%s\t%s\n", loop.wanted->text, format_shape(loop).c_str());
-	if (!stream || fclose(stream))
+	if (!stream || fputs(list_token_shapes().c_str(), stream) < 0 || fclose(stream))
 		error_at(UNKNOWN_LOCATION, "perforate: cannot write %qs: %m", path);
 }

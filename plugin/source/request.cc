@@ -2,6 +2,7 @@
 #include "source/request.h"
 #include "source/files.h"
 #include "source/match.h"
+#include "source/token-site.h"
 
 namespace
 {
@@ -16,8 +17,7 @@ struct outcome {
 
 } // namespace
 
-/* A plan that has gone stale must not break a build under -Werror, nor pass unseen under -w. */
-static void warn_about_entry(location_t location, const request &wanted, const char *cause)
+void warn_about_entry(location_t location, const request &wanted, const char *cause)
 {
 	const bool were_errors = exchange_warnings_are_errors(false);
 
@@ -160,6 +160,8 @@ bool may_be_requested(const site &loop)
 	for (const request &wanted : options.requests) {
 		const std::vector<std::string> &files = named_files(wanted);
 
+		if (!pf_is_for_loop(&wanted.knob))
+			continue;
 		if (!files.empty() && wanted.shape &&
 		    strstr(wanted.shape, loop.member.code.c_str()))
 			return true;
@@ -208,6 +210,10 @@ static outcome find_outcome(const request &wanted)
 void match_requests()
 {
 	for (const request &wanted : options.requests) {
+		if (!pf_is_for_loop(&wanted.knob)) {
+			match_token_request(wanted);
+			continue;
+		}
 		outcomes.push_back(find_outcome(wanted));
 		for (site *loop : outcomes.back().found.loops)
 			loop->wanted = loop->levels[wanted.level] = &wanted;
@@ -218,7 +224,7 @@ void match_requests()
 static void add_to_tally()
 {
 	std::map<const request *, const char *> refusals;
-	std::string lines;
+	std::string lines = tally_token_requests();
 
 	for (const site &loop : sites)
 		if (loop.wanted && loop.refusal)
@@ -248,6 +254,7 @@ void report_requests()
 {
 	if (options.tally)
 		add_to_tally();
+	report_token_requests();
 	for (const outcome &result : outcomes)
 		report_outcome(result);
 	for (const site &loop : sites)

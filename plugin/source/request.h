@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Joins the knobs of an apply build to the unit's loops. */
+/* Joins the knobs of an apply build to the unit's sites. */
 #ifndef PERFORATE_REQUEST_H
 #define PERFORATE_REQUEST_H
 
@@ -10,6 +10,9 @@ bool may_be_requested(const site &loop);
 
 /* Sets each site's "wanted". */
 void match_requests();
+
+/* A plan that has gone stale must not break a build under -Werror, nor pass unseen under -w. */
+void warn_about_entry(location_t location, const request &wanted, const char *cause);
 
 /*
  * Reports the knobs that should have named a loop here, and the refusals: an error

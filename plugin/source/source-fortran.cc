@@ -20,7 +20,7 @@ typedef std::vector<statement> statement_list;
 
 const size_t FIXED_FORM_MARGIN = 6;
 
-static bool is_fixed_form(const std::string &file)
+bool is_fixed_form(const std::string &file)
 {
 	const char *extension = strrchr(file.c_str(), '.');
 

@@ -66,15 +66,35 @@ bool is_regular_file(const std::string &path)
 	return stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode);
 }
 
-std::set<std::string> unit_files()
+static std::set<std::string> list_files(bool with_system_headers)
 {
 	std::set<std::string> files;
 
-	for (unsigned i = 0; i < LINEMAPS_ORDINARY_USED(line_table); i++)
-		if (const char *name =
-			    ORDINARY_MAP_FILE_NAME(LINEMAPS_ORDINARY_MAP_AT(line_table, i)))
-			files.insert(source_path(name));
+	for (unsigned i = 0; i < LINEMAPS_ORDINARY_USED(line_table); i++) {
+		const line_map_ordinary *map = LINEMAPS_ORDINARY_MAP_AT(line_table, i);
+
+		if (ORDINARY_MAP_FILE_NAME(map))
+			files.insert(source_path(ORDINARY_MAP_FILE_NAME(map)));
+	}
+
+	/* Preprocessed text marks a system macro's expansion too, but enters no file for it. */
+	for (unsigned i = 0; !with_system_headers && i < LINEMAPS_ORDINARY_USED(line_table); i++) {
+		const line_map_ordinary *map = LINEMAPS_ORDINARY_MAP_AT(line_table, i);
+
+		if (map->sysp && map->reason == LC_ENTER)
+			files.erase(source_path(ORDINARY_MAP_FILE_NAME(map)));
+	}
 	return files;
+}
+
+std::set<std::string> unit_files()
+{
+	return list_files(true);
+}
+
+std::set<std::string> own_files()
+{
+	return list_files(false);
 }
 
 const char *physical_file(location_t location)

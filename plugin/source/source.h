@@ -52,6 +52,9 @@ bool is_regular_file(const std::string &path);
 /* The absolute path of each file that the compiler has read for this unit. */
 std::set<std::string> unit_files();
 
+/* Those of them that are no system headers. */
+std::set<std::string> own_files();
+
 /* The name of the file that really holds LOCATION, whatever #line says. */
 const char *physical_file(location_t location);
 
@@ -90,6 +93,7 @@ bool step_back_to_keyword(source_position &position);
 source_position c_directed_loop(const source_position &position);
 
 /* source-fortran.cc */
+bool is_fixed_form(const std::string &file);
 loop_text fortran_loop_text(const source_position &position);
 std::vector<source_position> fortran_statement_starts(const std::string &file);
 

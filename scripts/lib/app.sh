@@ -4,6 +4,7 @@
 # The application: its description in the app_* variables, and the environment of its commands.
 
 . "$root/scripts/lib/trial/depends.sh"
+. "$root/scripts/lib/trial/options.sh"
 
 harness=$root/parsec-harness/harness.sh
 
@@ -52,6 +53,7 @@ load_application () {
 	app_validate=$app_validate${app_validate:+${app_validate_args:+$newline}}$app_validate_args
 	file_metric=$app_metric
 	choose_judging '' '' ''
+	choose_options ''
 
 	# The harness leaves a link to where the sources are compiled.
 	app_root=.
@@ -77,7 +79,7 @@ describe_current_directory () {
 	app_run=$2
 	app_configure='' app_prepare='' app_train='' app_validate='' app_extract=''
 	file_metric='' app_compare='' app_weights='' app_better='' app_limits=''
-	app_cores='' app_packages='' app_alternatives=''
+	app_cores='' app_packages='' app_alternatives='' app_options=''
 	choose_judging '' '' ''
 }
 
@@ -127,6 +129,7 @@ set_application_option () {
 	--metric) metric=$2 ;;
 	--limit) output_limits=${output_limits:+$output_limits$newline}$(printf %s "$2" | tr '\n' ' ') ;;
 	--writable) allow_writing "$1" "$2" ;;
+	--option | --build-option) given_options=${given_options:+$given_options$newline}$("$tool" app "$1" "$2") ;;
 	esac
 }
 

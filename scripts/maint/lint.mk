@@ -27,6 +27,7 @@ lint-cppcheck: $(RUNTIME_STRINGS)
 	$(CPPCHECK) --std=c++17 --language=c++ -Iplugin -I$(BUILD)/plugin -DGCCPLUGIN_VERSION_MAJOR=12 \
 		'-DFOR_EACH_BB_FN(b,f)=while ((b = next(f)))' \
 		'-DFOR_EACH_ALIAS(n,a)=while ((a = next(n)))' \
+		'-DFOR_EACH_DEFINED_VARIABLE(v)=while ((v = next()))' \
 		'-DFOR_EACH_FUNCTION_WITH_GIMPLE_BODY(n)=while ((n = next()))' \
 		'-DPRIx64="lx"' $(filter %.cc,$(C_FILES))
 

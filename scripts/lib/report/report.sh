@@ -44,7 +44,7 @@ explain_setbacks () {
 	printf '%s' "${setbacks:+$setbacks$newline}" | while IFS=$tab read -r plan stage step
 	do
 		what="step $step"
-		test "$step" != - || what="a plan of $(count_of "$(knobs_of "$plan" | wc -l)" loop)"
+		test "$step" != - || what="a plan of $(count_of "$(knobs_of "$plan" | wc -l)" knob)"
 		printf '%s\n' "Backed off from $what, which failed the final check ($(
 			query plans 'verdict reason' plan="$plan" stage="$stage" | sed "s/$tab/: /"))."
 	done
@@ -112,6 +112,17 @@ explain_worst_item () {
 		}'
 }
 
+explain_outlook () {
+	query outlook 'inputs likely_worst' | awk -v bound="$bound" '{
+		if ($2 == "-")
+			printf "With %d input%s, there are too few to tell what another may lose: give 4 or more.\n",
+				$1, $1 == 1 ? "" : "s"
+		else
+			printf "Of other inputs that vary as these %d do, 19 in 20 should lose at most %.3g%s.\n",
+				$1, $2, ($2 > bound + 0 ? ", which is over the bound" : "")
+	}'
+}
+
 # explain_plan PLAN STAGE
 explain_plan () {
 	local why speedup high host compiler load
@@ -134,11 +145,28 @@ explain_plan () {
 		"$(speedup_in_words "$1" "$2" total) times as fast as the original command."
 	printf 'Loss %.4f on the worst input, within the bound of %s.\n' "$(loss_of "$1" "$2")" "$bound"
 	explain_worst_item
+	explain_outlook
 	echo "Check for unset memory: $(memory_checks_of "$1" "$2")."
 	explain_bias
-	echo
-	echo "To apply it, add to the compiler's flags:"
-	echo
+	explain_applying "$(knobs_of "$1")"
+}
+
+# explain_applying KNOBS
+explain_applying () {
+	local settings lead="To apply it, add"
+
+	settings=$(printf '%s\n' "$1" | sed -n "s/${tab}option\$//p")
+	if test -n "$settings"
+	then
+		printf '\n%s\n\n' "To apply it, give the program's options these values:"
+		printf '%s\n' "$settings" | while IFS= read -r settings
+		do
+			printf '  %s\n' "${settings%%=*}=$(shell_quote "${settings#*=}")"
+		done
+		lead="and add"
+	fi
+	test -n "$(printf '%s\n' "$1" | without_options)" || return 0
+	printf '\n%s\n\n' "$lead to the compiler's flags:"
 	printf '  %s %s\n' "$(shell_quote "-fplugin=$plugin")" \
 		"$(shell_quote "-fplugin-arg-perforate-plan=$published/$plan_name")"
 }
@@ -169,29 +197,31 @@ show_source () {
 	test ! -f "$file" || run_awk report/excerpt first="${position##*:}" most=$MAX_SOURCE_LINES <"$file"
 }
 
-# what_is_kept SINGLE
-what_is_kept () {
-	awk -F "$tab" -v setting="${1#*:}" 'NR > 1 {
-		for (i = split($5, rung, " "); i > 0; i--)
-			if (sprintf($2, rung[i]) == setting && split(rung[i], part, "/"))
-				printf $8, part[2] - part[1], part[2]
-	}' "$lib/search/kinds.tsv"
-}
-
 # explain_member SINGLE PLAN
 explain_member () {
-	local loop function position trips share
+	local name target function position trips share value
 
-	IFS=$tab read -r loop function position trips share <<-EOF
-	$(query loops 'loop function position trips share' id="${1%%:*}")
+	IFS=$tab read -r name target function position trips share value <<-EOF
+	$(query sites 'name target function position trips share value' id="${1%%:*}")
 	EOF
-	printf '%s\n\n' "  $loop,${1#*:}, in $function"
-	show_source "$position"
-	echo
-	printf '    %s' "$(what_is_kept "$1")"
-	test "$trips" = - || printf ', of about %s each time' "$trips"
-	test "${1%,extrapolate}" = "$1" || printf ', and scales its sums to make up'
-	printf '.\n    It was %.1f%% of the statements.' "$(calculate %.3f "100 * $share")"
+	case $target in
+	option) printf '%s\n\n' "  The option $name" ;;
+	group) printf '%s\n\n' "$(knobs_of "$1" | sed "s/$tab.*//; s/^/  /")" ;;
+	*)
+		printf '  %s\n\n' "$name,${1#*:}$(test "$function" = - || printf %s ", in $function")"
+		show_source "$position"
+		echo
+		;;
+	esac
+	printf '    %s' "$(query singles phrase single="$1")"
+	case $target in
+	constant) printf ', in place of %s.\n   ' "$value" ;;
+	option | function) printf '.\n   ' ;;
+	*)
+		test "$trips" = - || printf '; it had about %s each time' "$trips"
+		printf '.\n    It was %.1f%% of the statements.' "$(calculate %.3f "100 * $share")"
+		;;
+	esac
 	query singles 'speedup basis qos own_gain own_loss' single="$1" |
 		awk -v is_weighed="$(query proposal plan plan="$2")" '{
 			printf " Alone: speedup %s%.2f, loss %.4f.", $2 == "estimate" ? "~" : "", $1, $3
@@ -199,7 +229,7 @@ explain_member () {
 				printf "\n    Added to the rest of the plan: speedup ~%.2f, loss %+.4f.", $4, $5
 		}'
 	echo
-	explain_noise "$loop" "$1"
+	explain_noise "$name" "$1"
 	echo
 }
 
@@ -208,7 +238,7 @@ explain_members () {
 	local single
 
 	test "$1" != none || return 0
-	heading "Loops in the plan"
+	heading "Knobs in the plan"
 	if test "$1" = last
 	then
 		knobs_of last | cut -f 1 | sed 's/^/  /'
@@ -261,6 +291,7 @@ write_report () {
 	test -z "$only" || printf '%s\n' "$only" | sed 's/^/  only:      /'
 	test -z "$exclude" || printf '%s\n' "$exclude" | sed 's/^/  exclude:   /'
 	test "$classic" = no || echo "  method:    classic"
+	test "$classic" = yes || test "$kinds" = "$ALL_KINDS" || echo "  kinds:     $kinds"
 	test ! -f "$state/judging" || show_judging
 
 	heading Result
@@ -281,7 +312,7 @@ write_report () {
 	measured, or after a "~" is estimated from counts.
 	EOF
 	explain_members "$plan"
-	heading "Loops left whole, each with its most promising trial (single.tsv has them all)" |
+	heading "Left as they are, each with its most promising trial (single.tsv has them all)" |
 		sed "$(test "$plan" = none || echo 1d)"
 	show_table left_whole
 	heading "Steps that were taken (cumulative.tsv also has those that were not)"

@@ -22,16 +22,12 @@ function of(table, key, column) {
 	return get(table, row_of[table SUBSEP key], column)
 }
 
-function loop_of(single) {
-	return substr(single, 1, index(single, ":") - 1)
-}
-
-function setting_of(single) {
-	return substr(single, index(single, ":") + 1)
-}
-
-function is_member(plan, loop) {
-	return index(" " plan, " " loop ":") || (plan == "last" && loop in is_in_last)
+# Also as one of a group.
+function is_member(plan, site,    member, i) {
+	for (i = split(plan, member, " "); i > 0 && plan ~ /^[0-9]/; i--)
+		if (of_site(site_of(member[i]), "target") == "group" && index(" " of_site(site_of(member[i]), "members") " ", " " site " "))
+			return 1
+	return index(" " plan, " " site ":") || (plan == "last" && site in is_in_last)
 }
 
 # The later of its verifications, as a key; or empty.
@@ -65,15 +61,16 @@ function merge_verification(row,    key) {
 	}
 }
 
-function write_singles(    row, loop, input) {
+function write_singles(    row, site, input) {
 	create("single")
 	for (row = 1; row <= rows["singles"]; row++) {
 		merge_verification(row)
-		loop = get("singles", row, "id")
+		site = get("singles", row, "id")
 		input = get("singles", row, "only_input")
-		put_from("single", "loops", row_of["loops", loop], "loop share")
+		put_from("single", "sites", site_row[site], "share target")
+		put("single", "loop", of_site(site, "name"))
 		put_from("single", "singles", row,
-			 "strategy rate qos speedup verdict extrapolate basis estimate reason instructions host compiler load")
+			 "strategy rate qos speedup verdict extrapolate basis estimate reason instructions host compiler load modifier")
 		put("single", "speedup_low", get("singles", row, "low"))
 		put("single", "speedup_high", get("singles", row, "high"))
 		put("single", "only_input", input == "-" ? "" : of("inputs", input, "name"))
@@ -107,14 +104,15 @@ function write_steps(    row, single, timing) {
 		single = get("steps", row, "single")
 		if ((timing = put_step("cumulative", row)) != "")
 			put_timing("cumulative", timing, "cumulative_speedup", "cumulative_low", "cumulative_high")
-		put("cumulative", "loop", of("loops", loop_of(single), "loop"))
-		put_from("cumulative", "singles", row_of["singles", single], "strategy rate qos speedup extrapolate basis")
+		put("cumulative", "loop", of_site(site_of(single), "name"))
+		put("cumulative", "target", of_site(site_of(single), "target"))
+		put_from("cumulative", "singles", row_of["singles", single], "strategy rate qos speedup extrapolate basis modifier")
 		end_row("cumulative")
 		if (get("steps", row, "verdict") != "ok")
 			continue
 		put_step("taken_steps", row)
-		put_from("taken_steps", "loops", row_of["loops", loop_of(single)], "function position")
-		put("taken_steps", "setting", setting_of(single))
+		put_from("taken_steps", "sites", site_row[site_of(single)], "function position")
+		put("taken_steps", "setting", shown_setting(single))
 		end_row("taken_steps")
 	}
 }
@@ -142,6 +140,29 @@ function write_inputs(    row, input, key) {
 		}
 		end_row("each_input")
 	}
+}
+
+function write_outlook(    row, key, qos, sum, squares, worst) {
+	for (row = 1; row <= rows["inputs"]; row++) {
+		key = judged SUBSEP get("inputs", row, "input")
+		qos = has("losses", key) ? of("losses", key, "qos") + 0 : 0
+		sum += qos
+		squares += qos ^ 2
+		worst = max(worst, qos)
+	}
+	create("outlook")
+	put("outlook", "inputs", rows["inputs"])
+	put("outlook", "likely_worst", rows["inputs"] < ENOUGH_INPUTS ? "" : max(worst + 0, likely_worst(rows["inputs"], sum, squares)))
+	end_row("outlook")
+}
+
+# The members that no level can switch.
+function fixed_part(plan,    member, size, i, part) {
+	size = plan ~ /^[0-9]/ ? split(plan, member, " ") : 0
+	for (i = 1; i <= size; i++)
+		if (of_site(site_of(member[i]), "target") ~ /option|function/)
+			part = part " " member[i]
+	return part
 }
 
 # Over the original command.
@@ -191,9 +212,10 @@ function write_point(label, key,    plan, speedup, member) {
 	put("each_point", "alternative", on)
 	put("each_point", "loops", plan == "last" ? last_count : split(plan, member, " "))
 	put("each_point", "plan", front_name "/" label ".conf")
-	if (speedup > fastest_plan)
+	if (speedup > fastest_plan && fixed_part(plan) == fixed_part(chosen)) {
 		put("each_point", "level", ++level)
-	fastest_plan = max(fastest_plan, speedup)
+		fastest_plan = speedup
+	}
 	end_row("each_point")
 	put("plan_files", "file", front_name "/" label ".conf")
 	put_from("plan_files", "plans", row_of["plans" SUBSEP key], "plan stage")
@@ -227,7 +249,7 @@ function fate_in_plans(single,    row, plan, key) {
 		"a plan without it proved faster"
 }
 
-# How far the single came; the furthest speaks for its loop.
+# How far the single came; the furthest speaks for its site.
 function nearness_of(row,    verdict, fate) {
 	verdict = get("singles", row, "verdict")
 	fate = get("singles", row, "fate")
@@ -244,41 +266,41 @@ function nearness_of(row,    verdict, fate) {
 	return verdict == "no-gain" ? 3 : verdict == "ok" ? 2 : get("singles", row, "qos") != "-"
 }
 
-function why_of(row, loop,    verdict, why) {
+function why_of(row, site,    verdict, why) {
 	verdict = get("singles", row, "verdict")
 	why = fate_in_plans(get("singles", row, "single"))
 	if (verdict == "ok")
 		return why != "" ? why : get("singles", row, "fate")
-	if (loop in is_unfinished && nearness_of(row) < 9)
+	if (site in is_unfinished && nearness_of(row) < 9)
 		return "its other settings were not reached in time"
 	why = get("singles", row, "reason")
 	return verdict == "over-bound" && why == "-" ? "it loses too much in every way that was tried" : why
 }
 
-function write_left_whole(    row, loop, near, best, nearest) {
+function write_left_whole(    row, site, near, best, nearest) {
 	for (row = 1; row <= rows["screened"]; row++)
 		if (get("screened", row, "finished") == "no")
 			is_unfinished[get("screened", row, "id")] = 1
 	for (row = 1; row <= rows["singles"]; row++) {
-		loop = get("singles", row, "id")
+		site = get("singles", row, "id")
 		near = nearness_of(row)
-		if (!(loop in best) || near > nearest[loop] ||
-		    (near == nearest[loop] && get("singles", row, "qos") + 0 < get("singles", best[loop], "qos") + 0)) {
-			best[loop] = row
-			nearest[loop] = near
+		if (!(site in best) || near > nearest[site] ||
+		    (near == nearest[site] && get("singles", row, "qos") + 0 < get("singles", best[site], "qos") + 0)) {
+			best[site] = row
+			nearest[site] = near
 		}
 	}
 	create("left_whole")
-	for (row = 1; row <= rows["loops"]; row++) {
-		loop = get("loops", row, "id")
-		if (is_member(chosen, loop) || !(loop in best || loop in is_unfinished))
+	for (row = 1; row <= rows["sites"]; row++) {
+		site = get("sites", row, "id")
+		if (is_member(chosen, site) || !(site in best || site in is_unfinished))
 			continue
-		put_from("left_whole", "loops", row, "function position share")
+		put_from("left_whole", "sites", row, "function position share")
 		put("left_whole", "why", "not reached in time")
-		if (loop in best) {
-			put_from("left_whole", "singles", best[loop], "qos speedup basis verdict")
-			put("left_whole", "setting", setting_of(get("singles", best[loop], "single")))
-			put("left_whole", "why", why_of(best[loop], loop))
+		if (site in best) {
+			put_from("left_whole", "singles", best[site], "qos speedup basis verdict")
+			put("left_whole", "setting", shown_setting(get("singles", best[site], "single")))
+			put("left_whole", "why", why_of(best[site], site))
 		}
 		end_row("left_whole")
 	}
@@ -289,18 +311,21 @@ function read_last_plan(    path, line, part, has_shape, row) {
 	path = ENVIRON["TABLES"] "/last.knobs"
 	while ((getline line <path) > 0) {
 		split(line, part, "\t")
-		has_shape[part[2]] = 1
+		has_shape[part[2] == "option" ? substr(part[1], 1, index(part[1], "=") - 1) : part[2]] = 1
 		last_count++
 	}
-	for (row = 1; row <= rows["loops"]; row++)
-		if (get("loops", row, "shape") in has_shape)
-			is_in_last[get("loops", row, "id")] = 1
+	for (row = 1; row <= rows["sites"]; row++)
+		if (get("sites", row, get("sites", row, "target") == "option" ? "name" : "shape") in has_shape)
+			is_in_last[get("sites", row, "id")] = 1
 }
 
 BEGIN {
+	# To say how losses vary.
+	ENOUGH_INPUTS = 4
+
 	need_parameters("on front_name", on SUBSEP front_name)
 	index_by("inputs", "input")
-	index_by("loops", "id")
+	read_sites()
 	index_by("singles", "single")
 	index_by("plans", "plan stage")
 	index_by("losses", "plan stage input")
@@ -316,6 +341,7 @@ BEGIN {
 	write_singles()
 	write_steps()
 	write_inputs()
+	write_outlook()
 	write_front()
 	write_left_whole()
 	exit

@@ -95,7 +95,8 @@ write_results () {
 	decide screen
 	decide combine
 	run_stage front bound="$bound" cut=$cut
-	in_tables "$tables" -v on="${on:--}" -v front_name="$front_name" -f "$lib/report/results.awk"
+	in_tables "$tables" -v on="${on:--}" -v front_name="$front_name" -f "$lib/search/names.awk" \
+		-f "$lib/report/results.awk"
 
 	cp "$tables/single.tsv" "$tables/cumulative.tsv" "$results"
 	cp "$tables/each_input.tsv" "$results/inputs.tsv"

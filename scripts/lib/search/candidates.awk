@@ -61,7 +61,7 @@ function shape_of(name) {
 }
 
 # Adds the current line to the candidate called NAME.
-function add(name) {
+function add(name,    i, ability) {
 	if (!(name in members)) {
 		shape[name] = field("shape")
 		place[name] = position
@@ -86,6 +86,9 @@ function add(name) {
 		unstrided[name] = 1
 	if (field("notes") !~ /counted/)
 		uncounted[name] = 1
+	for (i = split("cap fills", ability, " "); i > 0; i--)
+		if (!index("," field("notes") ",", "," ability[i] ","))
+			lacks[name, ability[i]] = 1
 	if (field("eligible") != "yes")
 		refusal[name] = field("reason")
 	if (common_part(field("shape")) != common_part(shape[name]))
@@ -138,10 +141,18 @@ function put_lead(name,    i, usual, lead) {
 	put("loops", "typicality", sprintf("%.4f", usual / share_on(name, lead)))
 }
 
+function shared_notes(name,    note, count, i, shared) {
+	count = split(notes[name], note, ",")
+	for (i = 1; i <= count; i++)
+		if (!((name, note[i]) in lacks))
+			shared = merge(shared, note[i], ",")
+	return shared
+}
+
 function write_row(name) {
 	put_lead(name)
 	put("loops", "id", id_of(name))
-	put("loops", "loop", name)
+	put("loops", "name", name)
 	put("loops", "position", plain_position(place[name]))
 	put("loops", "function", routine[name] (members[name] > 1 ? " +" members[name] - 1 : ""))
 	put("loops", "part", name != place[name] && is_group(place[name]) ? "yes" : "no")
@@ -150,12 +161,13 @@ function write_row(name) {
 	put("loops", "weight", sprintf("%.6g", cost[name] / share[name]))
 	put("loops", "guard", sprintf("%.6f", GUARD_STATEMENTS * iterations[name] / statements))
 	put("loops", "trips", entries[name] ? sprintf("%.0f", iterations[name] / entries[name]) : "")
+	put("loops", "passes", sprintf("%.0f/%.0f", iterations[name], entries[name]))
 	put("loops", "strided", name in unstrided ? "no" : "yes")
 	put("loops", "counted", name in uncounted ? "no" : "yes")
 	put("loops", "innermost", name in holds_loops ? "no" : "yes")
 	put("loops", "shape", shape_of(name))
 	put("loops", "units", units[name])
-	put("loops", "notes", notes[name])
+	put("loops", "notes", shared_notes(name))
 	put("loops", "pattern", pattern[name])
 	put("loops", "refusal", name in refusal ? refusal[name] : "")
 	end_row("loops")
@@ -165,6 +177,7 @@ function comes_before(a, b) {
 	return cost[a] != cost[b] ? cost[a] > cost[b] : a < b
 }
 
+$0 == "# survey" { exit }
 /^# input: / && NF == 1 { inputs[++input_count] = substr($0, 10) }
 /^# statements: / && input_count { statements += statements_on[input_count] = substr($0, 15) + 0 }
 /^# / && NF == 1 { next }

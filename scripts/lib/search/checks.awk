@@ -8,7 +8,7 @@
 # A large gain is checked before it joins the plan, since it shapes all the later steps.  A small
 # one is audited in the finished plan, which runs faster under Valgrind.
 
-function read_checks(    row, plan, promised, loop) {
+function read_checks(    row, plan, promised, key) {
 	MIN_GAIN_TO_CHECK = 1.05
 
 	# Below this gain in instructions, a clock would need minutes to tell.
@@ -42,21 +42,21 @@ function read_checks(    row, plan, promised, loop) {
 
 	load("faults")
 	for (row = 1; row <= rows["faults"]; row++)
-		if (!((loop = loop_of(get("faults", row, "single"))) in fault_row))
-			fault_row[loop] = row
+		if (!((key = fault_key(get("faults", row, "single"))) in fault_row))
+			fault_row[key] = row
 }
 
-# No other rate will fill what a loop leaves unset.  A fault counts from the STEP at which it was
-# found, so that the steps before it stand, and need no new trials.
-function bar_faulty_loops(step,    i, single, row) {
+# A fault counts from the STEP at which it was found, so that the steps before it stand, and need
+# no new trials.
+function bar_faulty_sites(step,    i, single, row) {
 	for (i = 1; i <= single_count; i++) {
 		single = singles[i]
-		if (!(loop_of(single) in fault_row))
+		if (!(fault_key(single) in fault_row))
 			continue
-		row = fault_row[loop_of(single)]
+		row = fault_row[fault_key(single)]
 		if (get_number("faults", row, "step") > step)
 			continue
-		is_faulty[loop_of(single)] = 1
+		is_faulty[fault_key(single)] = 1
 		is_barred[single] = 1
 		if (single == get("faults", row, "single")) {
 			verdict[single] = get("faults", row, "verdict")
@@ -68,7 +68,8 @@ function bar_faulty_loops(step,    i, single, row) {
 
 function is_in_doubt(single) {
 	return !(single in was_checked) && !(single in is_vouched) &&
-		(doubts_statements || of_loop(loop_of(single), "innermost") == "yes")
+		(doubts_statements || of_site(site_of(single), "innermost") == "yes" || single in is_unseen ||
+		 of_kind(kind_of[single], "family") == "hold")
 }
 
 function needs_check(single) {
@@ -77,9 +78,9 @@ function needs_check(single) {
 
 # Valgrind is slow, so it gets the shortest input where the loop saves at least half as much as on any.
 function telling_input(single,    first, i, input, most, best) {
-	first = first_of(loop_of(single), 1)
+	first = first_trial[site_of(single)]
 	if (first in only_input)
-		return probe[loop_of(single)]
+		return probe[site_of(single)]
 	for (i = 1; i <= training_count; i++)
 		most = max(most, trial_saving(first, training[i]))
 	for (i = 1; i <= training_count; i++) {
@@ -87,7 +88,7 @@ function telling_input(single,    first, i, input, most, best) {
 		if (trial_saving(first, input) >= most / 2 && (best == "" || seconds_of[input] < seconds_of[best]))
 			best = input
 	}
-	return best == "" ? probe[loop_of(single)] : best
+	return best == "" ? probe[site_of(single)] : best
 }
 
 function has_instructions(plan, input) {
@@ -109,11 +110,11 @@ function has_count(single,    input, has_it) {
 }
 
 # Another kind with as much overhead will do no better at that rate, or at a lower one.
-function bar_like(single,    loop, i, other) {
-	loop = loop_of(single)
-	for (i = 1; i <= siblings[loop]; i++) {
-		other = sibling[loop, i]
-		if (rate[other] <= rate[single] && !(other in was_checked) &&
+function bar_like(single,    site, i, other) {
+	site = site_of(single)
+	for (i = 1; i <= siblings[site] && !has_note(of_site(site, "notes"), "build"); i++) {
+		other = sibling[site, i]
+		if (rate[other] <= rate[single] && (other in is_unseen) == (single in is_unseen) && !(other in was_checked) &&
 		    (get("kinds", kind_of[other], "overhead") == get("kinds", kind_of[single], "overhead") ||
 		     get("kinds", kind_of[single], "overhead") == "stride" ||
 		     get("kinds", kind_of[other], "overhead") == "hash"))
@@ -148,24 +149,27 @@ function apply_time(single,    row) {
 		delete timed_row[single]
 		return
 	}
-	if (gain[single] < get_number("checks", row, "low") || gain[single] > get_number("checks", row, "high"))
+	if (single in is_unseen || gain[single] < get_number("checks", row, "low") || gain[single] > get_number("checks", row, "high"))
 		gain[single] = get_number("checks", row, "ratio")
 	if (get_number("checks", row, "low") <= 1)
 		reject_as_idle(single, "not measurably faster")
 }
 
-function strategy_of(single,    part) {
-	split(setting_of(single), part, ",")
-	return part[1]
+# Extrapolation costs next to nothing, unlike holding.
+function strategy_of(single,    name) {
+	name = of_kind(kind_of[single], "kind")
+	sub(/\+.*/, "", name)
+	return name
 }
 
 # What a strategy gains for real holds in proportion at its other rates, and having proved
 # itself it is trusted at the higher ones.
-function vouch_for_ladder(single,    loop, i, other, real) {
-	loop = loop_of(single)
-	for (i = 1; i <= siblings[loop]; i++) {
-		other = sibling[loop, i]
-		if (strategy_of(other) != strategy_of(single) || verdict[other] != "ok" || other in was_checked)
+function vouch_for_ladder(single,    site, i, other, real) {
+	site = site_of(single)
+	for (i = 1; i <= siblings[site]; i++) {
+		other = sibling[site, i]
+		if (strategy_of(other) != strategy_of(single) || verdict[other] != "ok" || other in was_checked ||
+		    single in is_unseen || other in is_unseen)
 			continue
 		real = (1 - 1 / gain[single]) * saving[other] / saving[single]
 		gain[other] = 1 / (1 - min(real, 1 - 1 / gain[single] / 8))
@@ -176,9 +180,11 @@ function vouch_for_ladder(single,    loop, i, other, real) {
 
 # If its measurements are yet to be made, the stage ends here.
 function check_single(single,    is_timed) {
-	if (!has_count(single))
-		exit
-	apply_count(single)
+	if (!(single in is_unseen)) {
+		if (!has_count(single))
+			exit
+		apply_count(single)
+	}
 	is_timed = !(single in instructions) || (doubts_statements && gain[single] >= MIN_GAIN_TO_TIME)
 	if (verdict[single] == "ok" && is_timed) {
 		if (!(single in check_row)) {

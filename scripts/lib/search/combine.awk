@@ -34,7 +34,7 @@ function combine_classically(    i, single, room, score, best, plan) {
 
 # Why a single that is fine alone is not in the plan, if no step says so.
 function fate_of(single) {
-	if (verdict[single] != "ok" || member_on(current, loop_of(single)) == single)
+	if (verdict[single] != "ok" || member_on(current, site_of(single)) == single)
 		return ""
 	if (single in fate)
 		return fate[single]
@@ -45,13 +45,24 @@ function fate_of(single) {
 	return classic == "yes" ? "it gains nothing" : "beside the plan it would add less than 1%"
 }
 
+function phrase_of(single,    part) {
+	if (skips(kind_of[single])) {
+		split(rung_of[single], part, "/")
+		return sprintf(of_kind(kind_of[single], "phrase"), part[2] - part[1], part[2])
+	}
+	split(setting_of(single), part, /,(scale:)?/)
+	return sprintf(of_kind(kind_of[single], "phrase"), part[1] == "option" ? "'" option_value(single) "'" : part[2], part[3])
+}
+
 function write_single(single,    part) {
 	split(setting_of(single), part, ",")
+	put("singles", "phrase", phrase_of(single))
+	put("singles", "modifier", part[3])
 	put("singles", "single", single)
-	put("singles", "id", loop_of(single))
+	put("singles", "id", site_of(single))
 	put("singles", "strategy", part[1])
-	put("singles", "rate", part[2])
-	put("singles", "extrapolate", part[3] == "" ? "no" : "yes")
+	put("singles", "rate", part[1] == "option" ? substr(shown_setting(single), length("option,") + 1) : part[2])
+	put("singles", "extrapolate", part[3] == "extrapolate" ? "yes" : "no")
 	put("singles", "qos", loss[single])
 	put("singles", "verdict", verdict[single])
 	put("singles", "reason", reason[single])
@@ -72,7 +83,7 @@ function write_single(single,    part) {
 		put("singles", "speedup", get("checks", timed_row[single], "ratio"))
 		put_from("singles", "checks", timed_row[single], "low high host compiler load")
 	} else if (verdict[single] != "refused") {
-		put_from("singles", "trials", trial_row[single, probe[loop_of(single)]], "host compiler load")
+		put_from("singles", "trials", trial_row[single, probe[site_of(single)]], "host compiler load")
 	}
 	end_row("singles")
 }
@@ -84,10 +95,10 @@ BEGIN {
 
 	# The stage "screen" asks for these, when there is time.
 	is_silent = 1
-	is_all_screened = screen_loops(MIN_SHARE, classic == "yes")
+	is_all_screened = screen_sites(MIN_SHARE, classic == "yes")
 	is_silent = 0
 	ANY_STEP = 1e9
-	bar_faulty_loops(classic == "yes" ? ANY_STEP : 0)
+	bar_faulty_sites(classic == "yes" ? ANY_STEP : 0)
 	if (classic == "yes" && margin == "")
 		margin = 1
 	begin_plan()
@@ -106,7 +117,7 @@ BEGIN {
 
 END {
 	# With more singles, or other doubts, the steps may no longer be those that led to a fault.
-	bar_faulty_loops(ANY_STEP)
+	bar_faulty_sites(ANY_STEP)
 	if (!all_ok(current))
 		current = "none"
 	create("proposal")

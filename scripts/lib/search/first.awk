@@ -8,9 +8,9 @@
 function next_boldest(    i, single, best) {
 	for (i = 1; i <= single_count; i++) {
 		single = singles[i]
-		if (verdict[single] == "ok" && is_screened[loop_of(single)] && !(single in is_passed_over) &&
-		    !(loop_of(single) in has_failed_loop) && loss[single] <= training_bound &&
-		    gain[single] >= least + 0 && (best == "" || gain[single] > gain[best]))
+		if (verdict[single] == "ok" && is_screened[site_of(single)] && !(single in is_passed_over) &&
+		    !(site_of(single) in has_failed_site) && loss[single] <= training_bound &&
+		    !(single in is_unseen) && gain[single] >= least + 0 && (best == "" || gain[single] > gain[best]))
 			best = single
 	}
 	return best
@@ -23,7 +23,7 @@ BEGIN {
 	need_parameters("least", least)
 	read_measurements()
 	is_silent = 1
-	screen_loops(MIN_SHARE, 0)
+	screen_sites(MIN_SHARE, 0)
 	is_silent = 0
 	choose_margin()
 
@@ -34,12 +34,12 @@ BEGIN {
 			continue
 		is_passed_over[plan] = 1
 		if (get("plans", row, "verdict") != "over-bound")
-			has_failed_loop[loop_of(plan)] = 1
+			has_failed_site[site_of(plan)] = 1
 		failures++
 	}
 	while (failures < MAX_FAILURES && (single = next_boldest()) != "" && has_all_trials(single)) {
 		summarise("whole", single)
-		if (verdict["whole"] == "ok" && loss["whole"] <= training_bound) {
+		if (verdict["whole"] == "ok" && loss["whole"] <= training_bound && !varies_too_much("whole")) {
 			put("requests", "expected", gain[single])
 			ask("verify", single)
 			break

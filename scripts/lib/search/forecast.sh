@@ -7,7 +7,7 @@
 measure_forecasts () {
 	local is_converted
 
-	is_converted=$(convert_build apply record "$(knobs_of "$forecast_plan")")
+	is_converted=$(convert_build apply record "$(knobs_of "$forecast_plan" | without_options)")
 	collect_terms "$2" "$1" "$state/terms" ${is_converted:+apply}
 	printf '%s\n' "$2" | "$tool" analyse "$3" "$state/terms"
 	"$tool" remove "$state/terms"
@@ -25,7 +25,10 @@ forecast_noise () {
 	test "$predicts" = yes && test "$classic" = no && test "$1" != last || return 0
 	for single in $1
 	do
-		loop=$(query loops 'pattern loop' id="${single%%:*}")
+		case ${single#*:} in
+		cap,* | *,hold | *,interpolate) continue ;;
+		esac
+		loop=$(query sites 'pattern name' id="${single%%:*}")
 		case ${loop%%"$tab"*} in
 		sum | mean | sum-division)
 			loops=${loops:+$loops$newline}${loop#*"$tab"}

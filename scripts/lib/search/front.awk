@@ -30,12 +30,11 @@ function read_results(    row) {
 }
 
 # One that passed on the shortest input may have a loop that has since failed on another.
-function has_fault(plan,    row, single) {
-	for (row = 1; row <= rows["faults"]; row++) {
-		single = get("faults", row, "single")
-		if (index(" " plan, " " substr(single, 1, index(single, ":"))))
-			return 1
-	}
+function has_fault(plan,    row, member, i) {
+	for (row = 1; row <= rows["faults"]; row++)
+		for (i = split(plan, member, " "); i > 0; i--)
+			if (fault_key(member[i]) == fault_key(get("faults", row, "single")))
+				return 1
 	return 0
 }
 

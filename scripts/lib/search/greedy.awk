@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 #
-# The greedy pass.  The plan so far is "current".  Each move adds a loop to it, or gives one of its
-# loops another setting, in order of time saved for loss.
+# The greedy pass.  The plan so far is "current".  Each move adds a site to it, or gives one of its
+# sites another setting, in order of time saved for loss.
 #
 # What a move saves depends on those before it, and seldom grows.  So only the move that looks
 # best is tried again on today's plan, until one is still the best after that.  Most moves fail,
@@ -20,10 +20,7 @@ function begin_plan() {
 	# A loop that does I/O, locks, frees memory or lies in a system header must be this much better.
 	RISK = 4
 
-	# Between equals, the kind that comes first in the table wins.
-	PER_KIND = 0.01
-
-	# How much more of its saving one single may keep in a plan than another of its loop.
+	# How much more of its saving one single may keep in a plan than another of its site.
 	SIBLING_DOUBT = 0.1
 
 	create("steps")
@@ -36,11 +33,11 @@ function is_worth(saves, least_gain) {
 }
 
 function saving_alone(single) {
-	return time_of(member_on(current, loop_of(single))) - time_of(single)
+	return time_of(member_on(current, site_of(single))) - time_of(single)
 }
 
 function may_fit(single,    old, adds) {
-	old = member_on(current, loop_of(single))
+	old = member_on(current, site_of(single))
 	adds = single in added && tried_against[single] == old ? added[single] : added_loss(single) - added_loss(old)
 	return loss[point(current)] + adds <= training_bound
 }
@@ -57,21 +54,21 @@ function reopen_singles(has_room, has_work,    i, single) {
 			delete closed[single]
 		if (has_work && is_worth(saving_alone(single), MIN_GAIN_TO_RETRY)) {
 			delete saved[single]
-			delete survival[loop_of(single), member_on(current, loop_of(single))]
+			delete survival[site_of(single), member_on(current, site_of(single))]
 		}
 	}
 }
 
 # Two loops can save the same work.  If a loop gains little on top of the plan at one setting, we
 # assume the same of its others, and try them later.
-function note_survival(single, old,    loop, part) {
+function note_survival(single, old,    site, part) {
 	if (time_of(old) <= time_of(single))
 		return
-	loop = loop_of(single)
+	site = site_of(single)
 	part = saved[single] / (time_of(old) - time_of(single)) + SIBLING_DOUBT
-	if (!((loop, old) in survival) || survival_on[loop] != current || part > survival[loop, old])
-		survival[loop, old] = part
-	survival_on[loop] = current
+	if (!((site, old) in survival) || survival_on[site] != current || part > survival[site, old])
+		survival[site, old] = part
+	survival_on[site] = current
 }
 
 function score_of(single, old, speedup,    alone, saves, adds, is_fresh) {
@@ -85,27 +82,27 @@ function score_of(single, old, speedup,    alone, saves, adds, is_fresh) {
 		adds = max(adds, added[single])
 	}
 	is_fresh = single in tried_on && tried_on[single] == current
-	if (!is_fresh && (loop_of(single), old) in survival)
-		saves = min(saves, alone * survival[loop_of(single), old])
+	if (!is_fresh && (site_of(single), old) in survival)
+		saves = min(saves, alone * survival[site_of(single), old])
 	if (saves * speedup < 1 - 1 / MIN_STEP_GAIN)
 		return 0
-	return saves / (max(adds, 0) + negligible) * (is_fresh ? FRESH : 1) * (1 - PER_KIND * kind_of[single])
+	return saves / (max(adds, 0) + negligible) * (is_fresh ? FRESH : 1) * of_kind(kind_of[single], "favour")
 }
 
 function is_open(single) {
 	return verdict[single] == "ok" && !(single in closed) && !(single in is_barred)
 }
 
-function next_move(passed_over,    planned, member, speedup, i, single, loop, score, best, best_score) {
+function next_move(passed_over,    planned, member, speedup, i, single, site, score, best, best_score) {
 	for (i = members_of(current, member); i > 0; i--)
-		planned[loop_of(member[i])] = member[i]
+		planned[site_of(member[i])] = member[i]
 	speedup = expected(current)
 	for (i = 1; i <= single_count; i++) {
 		single = singles[i]
-		if (!is_open(single) || (loop = loop_of(single)) in passed_over)
+		if (!is_open(single) || (site = site_of(single)) in passed_over)
 			continue
-		score = score_of(single, loop in planned ? planned[loop] : "none", speedup)
-		if (score > 0 && of_loop(loop, "notes") ~ /io|lock|free|library/)
+		score = score_of(single, site in planned ? planned[site] : "none", speedup)
+		if (score > 0 && of_site(site, "notes") ~ /io|lock|free|library/)
 			score /= RISK
 		if (score > best_score + 0) {
 			best = single
@@ -118,16 +115,16 @@ function next_move(passed_over,    planned, member, speedup, i, single, loop, sc
 # So that no processor is idle meanwhile, asks for the trials of the next MOVES after SINGLE too.
 function look_ahead(single, moves,    passed_over) {
 	for (; moves > 0; moves--) {
-		passed_over[loop_of(single)] = 1
+		passed_over[site_of(single)] = 1
 		if ((single = next_move(passed_over)) == "")
 			return
 		if (!relies_on_luck(with(current, single)))
-			has_trial(with(current, single), probe[loop_of(single)])
+			has_trial(with(current, single), probe[site_of(single)])
 	}
 }
 
 function action_of(single) {
-	return member_on(current, loop_of(single)) == "none" ? "add" : "change"
+	return member_on(current, site_of(single)) == "none" ? "add" : "change"
 }
 
 function gain_of_move(single,    plan) {
@@ -135,14 +132,14 @@ function gain_of_move(single,    plan) {
 	return action_of(single) == "add" ? gain_of_member(single, plan) : expected(plan) / expected(current)
 }
 
-# A move that is no good speaks for its loop's singles that lose more, or that gain less.
-function close_with_like(single, why,    loop, i, other) {
+# A move that is no good speaks for its site's singles that lose more, or that gain less.
+function close_with_like(single, why,    site, i, other) {
 	closed[single] = why
-	loop = loop_of(single)
-	for (i = 1; i <= siblings[loop]; i++) {
-		other = sibling[loop, i]
+	site = site_of(single)
+	for (i = 1; i <= siblings[site]; i++) {
+		other = sibling[site, i]
 		if (verdict[other] == "ok" && ((why == "over-bound" && loss[other] >= loss[single]) ||
-					       (why == "no-gain" && gain[other] <= gain[single])))
+					       (why == "no-gain" && gain[other] <= gain[single] && !(other in is_unseen))))
 			closed[other] = why
 	}
 }
@@ -164,7 +161,7 @@ function refuse_idle_move(single) {
 
 # Notes what it does to today's plan, on all the inputs.
 function judge_move(single,    name) {
-	name = judge_point(with(current, single), probe[loop_of(single)])
+	name = judge_point(with(current, single), probe[site_of(single)])
 	judged_on[single] = current
 	if (verdict[name] != "ok") {
 		if (has_loss(name))
@@ -172,17 +169,17 @@ function judge_move(single,    name) {
 		refuse_move(single, verdict[name], reason[name])
 		return
 	}
-	note_effect(single, (1 - 1 / gain_of_move(single)) / expected(current), loss[name] - loss[point(current)])
+	note_effect(single, (1 - 1 / gain_of_move(single)) / expected(current), risk_of(name) - risk_of(point(current)))
 	if (gain_of_move(single) < MIN_STEP_GAIN)
 		refuse_idle_move(single)
 }
 
-# The same on its loop's probe.
+# The same on its site's probe.
 function probe_move(single,    plan, input) {
 	plan = with(current, single)
-	input = probe[loop_of(single)]
+	input = probe[site_of(single)]
 	tried_on[single] = current
-	tried_against[single] = member_on(current, loop_of(single))
+	tried_against[single] = member_on(current, site_of(single))
 	delete saved[single]
 	delete added[single]
 	if (relies_on_luck(plan)) {
@@ -204,9 +201,9 @@ function probe_move(single,    plan, input) {
 
 # The rest of the plan stays, if it holds without them.
 function drop_faulty_members(step,    member, i, rest) {
-	bar_faulty_loops(step)
+	bar_faulty_sites(step)
 	for (i = members_of(current, member); i > 0; i--) {
-		if (!(loop_of(member[i]) in is_faulty) || member_on(current, loop_of(member[i])) == "none")
+		if (!(fault_key(member[i]) in is_faulty) || member_on(current, site_of(member[i])) == "none")
 			continue
 		rest = without(current, member[i])
 		if (verdict[judge_point(rest)] != "ok")
@@ -231,7 +228,7 @@ function add_greedily(    single) {
 			judge_move(single)
 		} else if (needs_check(single)) {
 			# What it gains for real may cost it its place.
-			if (!has_count(single))
+			if (!(single in is_unseen) && !has_count(single))
 				look_ahead(single, workers - 1)
 			check_single(single)
 			if (verdict[single] == "ok")

@@ -6,20 +6,20 @@
 # What is small has grown against the time that is left: other loops, and the rungs of the members' ladders.
 function look_again(    share, is_done, member, i) {
 	share = min(LATE_SHARE / expected(current), MIN_SHARE)
-	is_done = !is_all_screened || screen_loops(share, 0)
+	is_done = !is_all_screened || screen_sites(share, 0)
 	for (i = members_of(current, member); i > 0; i--)
-		is_done = climb(loop_of(member[i]), kind_of[member[i]], share) && is_done
+		is_done = climb(site_of(member[i]), kind_of[member[i]], share) && is_done
 	if (!is_done)
 		exit
 	for (i = members_of(current, member); i > 0; i--)
 		if (member[i] in was_checked)
 			vouch_for_ladder(member[i])
-	bar_faulty_loops(step_count)
+	bar_faulty_sites(step_count)
 }
 
 function weigh_member(single,    rest, input) {
 	rest = without(current, single)
-	input = probe[loop_of(single)]
+	input = probe[site_of(single)]
 	if (rest == "none") {
 		own_gain[single] = expected(current)
 		own_loss[single] = loss[point(current)] - base
@@ -37,7 +37,7 @@ function weigh_members(    member, size, i, is_done) {
 	size = members_of(current, member)
 	is_done = 1
 	for (i = 1; i <= size; i++)
-		is_done = has_trial(without(current, member[i]), probe[loop_of(member[i])]) && is_done
+		is_done = has_trial(without(current, member[i]), probe[site_of(member[i])]) && is_done
 	if (!is_done)
 		exit
 	for (i = 1; i <= size; i++)
@@ -72,7 +72,7 @@ function drop_idle_members(    member, size, i, single, rest) {
 }
 
 function has_audit(single, plan,    input, has_it) {
-	input = probe[loop_of(single)]
+	input = probe[site_of(single)]
 	has_it = has_instructions(plan, input)
 	return has_instructions(without(plan, single), input) && has_it
 }
@@ -80,7 +80,7 @@ function has_audit(single, plan,    input, has_it) {
 # Why SINGLE should leave PLAN, or "".  Where nothing counts instructions, the clock must tell.
 function audit_member(single, plan,    rest, input, real, promised) {
 	rest = without(plan, single)
-	input = probe[loop_of(single)]
+	input = probe[site_of(single)]
 	if ((real = real_saving(plan, rest, input)) == "-") {
 		is_uncountable = 1
 		if (verdict[judge_point(without(current, single))] == "ok")
@@ -117,18 +117,18 @@ function beats_plan(plan) {
 
 # PLAN with one member but KEEP dropped or made milder: whichever gives up least time for the loss
 # that it frees.  Empty if none frees any.
-function retreat(plan, keep,    member, size, i, j, loop, milder, price, best, best_price) {
+function retreat(plan, keep,    member, size, i, j, site, milder, price, best, best_price) {
 	size = members_of(plan, member)
 	for (i = 1; i <= size; i++) {
-		loop = loop_of(member[i])
-		for (j = 0; member[i] != keep && j <= siblings[loop]; j++) {
-			milder = j ? sibling[loop, j] : "none"
+		site = site_of(member[i])
+		for (j = 0; member[i] != keep && j <= siblings[site]; j++) {
+			milder = j ? sibling[site, j] : "none"
 			if ((j && (verdict[milder] != "ok" || milder in is_barred)) ||
 			    added_loss(milder) >= added_loss(member[i]))
 				continue
 			price = (time_of(milder) - time_of(member[i])) / (added_loss(member[i]) - added_loss(milder))
 			if (best == "" || price < best_price) {
-				best = replaced(plan, loop, milder)
+				best = replaced(plan, site, milder)
 				best_price = price
 			}
 		}
@@ -139,15 +139,11 @@ function retreat(plan, keep,    member, size, i, j, loop, milder, price, best, b
 # The plan with SINGLE, in which the others have given way enough.
 function make_room(single,    plan, name, tries, milder) {
 	plan = with(current, single)
-	while (verdict[name = judge_point(plan, probe[loop_of(single)])] == "over-bound" &&
+	while (verdict[name = judge_point(plan, probe[site_of(single)])] == "over-bound" &&
 	       (!has_loss(name) || (beats_plan(plan) && ++tries <= MAX_RETREATS)) &&
 	       (milder = retreat(plan, single)) != "")
 		plan = milder
 	return plan
-}
-
-function knob_of(single) {
-	return of_loop(loop_of(single), "loop") "," setting_of(single)
 }
 
 function try_swap(single,    plan, member, size, i, others) {
@@ -162,7 +158,7 @@ function try_swap(single,    plan, member, size, i, others) {
 		return
 	size = members_of(without(current, single), member)
 	for (i = 1; i <= size; i++)
-		if (member_on(plan, loop_of(member[i])) != member[i]) {
+		if (member_on(plan, site_of(member[i])) != member[i]) {
 			others = others (others == "" ? "in place of " : " and ") knob_of(member[i])
 			fate[member[i]] = "it gave way to " knob_of(single) ", which gains more for the loss"
 		}
@@ -178,7 +174,7 @@ function best_swap(    i, single, saves, best, most) {
 		    (single in swapped_on && swapped_on[single] == current))
 			continue
 		saves = saving_alone(single)
-		if (single in saved && tried_against[single] == member_on(current, loop_of(single)))
+		if (single in saved && tried_against[single] == member_on(current, site_of(single)))
 			saves = saved[single]
 		if (saves > most + 0 && is_worth(saves, MIN_ROUND_GAIN)) {
 			best = single
@@ -234,8 +230,8 @@ function keep_other_points(    member, size, i, j, single, others, other_count, 
 	for (i = 1; i <= size; i++) {
 		if (has_setback && size > 1)
 			others[++other_count] = without(current, member[i])
-		for (j = 1; size <= 2 && j <= siblings[loop_of(member[i])]; j++) {
-			single = sibling[loop_of(member[i]), j]
+		for (j = 1; size <= 2 && j <= siblings[site_of(member[i])]; j++) {
+			single = sibling[site_of(member[i]), j]
 			if (verdict[single] == "ok" && !(single in is_barred) &&
 			    (has_setback || kind_of[single] == kind_of[member[i]]))
 				others[++other_count] = single

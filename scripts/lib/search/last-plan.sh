@@ -13,7 +13,7 @@ last_plan_key () {
 		contents="$contents $input"
 	done
 	digest "$original_run" "$app_extract" "$app_metric" "$app_limits" "$bound" "$on" "$margin" \
-		"$classic" "$only" "$exclude" "$contents"
+		"$classic" "$only" "$exclude" "$contents" "$kinds" "$app_options"
 }
 
 # keep_last_plan PLAN

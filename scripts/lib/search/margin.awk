@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 #
 # The margin: by what factor a trial's loss on its worst input typically exceeds that on the second
-# worst.  An unseen input may well exceed the worst by as much again.
+# worst.  That is by how much the bound would be broken if the worst had been left out of training,
+# and an unseen input may well exceed the worst by as much again.
 
 # Tiny losses are mostly chance, and those beyond the bound are in no plan.
 function tells_margin(single) {
@@ -18,7 +19,7 @@ function next_sample(samples, passed_over,    i, single, more, best) {
 		single = singles[i]
 		if (!tells_margin(single) || is_sample(single) || single in passed_over)
 			continue
-		more = best == "" ? -1 : samples[loop_of(single)] - samples[loop_of(best)]
+		more = best == "" ? -1 : samples[site_of(single)] - samples[site_of(best)]
 		if (more < 0 || (more == 0 && gain[single] > gain[best]))
 			best = single
 	}
@@ -31,13 +32,13 @@ function add_samples(    i, samples, all, single, is_added, is_done) {
 
 	for (i = 1; i <= single_count; i++)
 		if (is_sample(singles[i])) {
-			samples[loop_of(singles[i])]++
+			samples[site_of(singles[i])]++
 			all++
 		}
 	is_done = 1
 	for (; all < MIN_SAMPLES && (single = next_sample(samples, is_added)) != ""; all++) {
 		is_added[single] = 1
-		samples[loop_of(single)]++
+		samples[site_of(single)]++
 		if (has_all_trials(single))
 			judge_on_all(single, MIN_SHARE)
 		else
@@ -48,26 +49,31 @@ function add_samples(    i, samples, all, single, is_added, is_done) {
 }
 
 # Each loop counts once.
-function measure_margin(    i, single, loop, logs, samples, sum, loops) {
+function measure_margin(    i, single, site, logs, samples, sum, loops) {
 	MAX_MARGIN = 3
 
 	for (i = 1; i <= single_count; i++) {
 		if (!is_sample(single = singles[i]))
 			continue
-		loop = loop_of(single)
-		logs[loop] += log(second[single] * MAX_MARGIN > loss[single] ? loss[single] / second[single] : MAX_MARGIN)
-		samples[loop]++
+		site = site_of(single)
+		logs[site] += log(second[single] * MAX_MARGIN > loss[single] ? loss[single] / second[single] : MAX_MARGIN)
+		samples[site]++
 	}
-	for (loop in samples) {
-		sum += logs[loop] / samples[loop]
+	for (site in samples) {
+		sum += logs[site] / samples[site]
 		loops++
 	}
 	return sprintf("%.2f", loops ? exp(sum / loops) : 1) + 0
 }
 
+# The margin is that of the program.  A plan's own inputs may disagree by more.
+function varies_too_much(name) {
+	return !is_margin_given && reach[name] > bound + 0
+}
+
 # Sets "margin", unless the user did, and "training_bound".
 function choose_margin() {
-	if (margin == "")
+	if (!(is_margin_given = margin != ""))
 		margin = measure_margin()
 	training_bound = base + (bound - base) / margin
 }

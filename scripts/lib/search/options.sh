@@ -6,6 +6,8 @@
 # Slurm's default limit on the index of an array.
 MAX_TASKS=1000
 
+ALL_KINDS=loop,hold,group,cap,constant,call,option,fast-math
+
 describe_shared_options () {
 	cat <<EOF
   --metric NAME      quantities, worst, absolute, distortion and others
@@ -14,6 +16,12 @@ describe_shared_options () {
   --size SIZE[,SIZE] PARSEC's input to train on, and one to validate on
   --only NAME        search only this file, folder, function or loop; repeatable
   --exclude NAME     leave this one out; repeatable
+  --option NAME=ORIGINAL,VALUE...
+                     search these values of a variable of the commands
+  --build-option NAME=ORIGINAL,VALUE...
+                     likewise, where a change needs a new build
+  --kinds KIND,...   search only these of loop, hold, group, cap, constant,
+                     call, option and fast-math; or with no-KIND, all but that
   --on NAME          perforate on top of this alternative of APP, or the "best"
   --budget TIME      end after 90s, 20m or 2h, with the best plan so far
   --classic          the published method: one input, one strategy, one rate
@@ -36,7 +44,7 @@ EOF
 reset_options () {
 	out='' build_command='' run_command='' extract_command='' train='' validate='' sizes=''
 	only='' exclude='' on='' budget='' classic=no margin='' memcheck=yes scratch_disk=''
-	metric='' output_limits=''
+	metric='' output_limits='' given_options='' kinds=''
 	predicts=yes jobs='' slurm=no tasks=8 sbatch_options='' operands='' options=''
 }
 
@@ -57,6 +65,53 @@ set_slurm_option () {
 	esac
 }
 
+# parse_kinds LIST
+parse_kinds () {
+	local rest="$1," kind wanted='' unwanted='' chosen=''
+
+	while test -n "$rest"
+	do
+		kind=${rest%%,*} rest=${rest#*,}
+		case ,$ALL_KINDS, in
+		*,"${kind#no-}",*) ;;
+		*) refuse "--kinds takes $(echo $ALL_KINDS | sed 's/,/, /g'), each perhaps after no-; not '$kind'" ;;
+		esac
+		case $kind in
+		no-*) unwanted=$unwanted,${kind#no-} ;;
+		*) wanted=$wanted,$kind ;;
+		esac
+	done
+	for kind in $(echo $ALL_KINDS | tr , ' ')
+	do
+		! has_kind "${wanted:-$ALL_KINDS}" "$kind" || has_kind "$unwanted" "$kind" || chosen=$chosen,$kind
+	done
+	test -n "$chosen" || refuse "--kinds $1 leaves nothing to search"
+	has_kind "$chosen" loop || ! has_kind "$wanted" hold group || refuse "--kinds needs loop beside hold and group"
+	echo "${chosen#,}"
+}
+
+# has_kind LIST KIND...: any of them
+has_kind () {
+	local list="$1" kind
+
+	shift
+	for kind
+	do
+		case ,$list, in
+		*,"$kind",*) return 0 ;;
+		esac
+	done
+	return 1
+}
+
+# Sets $switched_kinds to those that the plugin must be asked for.
+choose_kinds () {
+	test $classic = no || test "${kinds:-loop}" = loop || refuse "--classic searches only loops, and takes no --kinds"
+	test $classic = no || kinds=loop
+	kinds=${kinds:-$ALL_KINDS}
+	switched_kinds=$(echo "$kinds" | tr , '\n' | sed -E '/^(loop|group|option)$/d' | paste -s -d , -)
+}
+
 # set_option NAME VALUE
 set_option () {
 	test -n "$2" || refuse "$1 needs a value"
@@ -65,7 +120,8 @@ set_option () {
 	--out) out=$2 ;;
 	--build) build_command=$2 ;;
 	--run) run_command=$2 ;;
-	--extract | --metric | --limit | --train* | --validate* | --writable)
+	--kinds) kinds=$(parse_kinds "$2") ;;
+	--extract | --metric | --limit | --train* | --validate* | --writable | --option | --build-option)
 		set_application_option "$1" "$2"
 		;;
 	--size)
@@ -118,7 +174,7 @@ parse_options () {
 		--out | --build | --run | --extract | --train | --validate | --size | --jobs | \
 		--metric | --limit | --train-args | --validate-args | --writable | \
 		--margin | --only | --exclude | --on | --budget | --scratch | \
-		--partition | --account | --time | --tasks | --sbatch)
+		--kinds | --option | --build-option | --partition | --account | --time | --tasks | --sbatch)
 			if test "$option" = "$1"
 			then
 				set_option "$1" "${2-}"
@@ -157,6 +213,8 @@ describe_search () {
 		;;
 	esac
 	choose_judging "$extract_command" "$metric" "$output_limits"
+	choose_options "$given_options"
+	choose_kinds
 	bound=$(parse_bound "$bound" "$app_metric")
 	test -z "$sizes" || choose_sizes "$sizes"
 	choose_inputs "$train" "$validate"

@@ -12,23 +12,23 @@ function members_of(plan, member) {
 	return split(plan == "none" ? "" : plan, member, " ")
 }
 
-# The single of PLAN on that loop, or "none".
-function member_on(plan, loop,    member, i) {
+# The single of PLAN on that site, or "none".
+function member_on(plan, site,    member, i) {
 	for (i = members_of(plan, member); i > 0; i--)
-		if (loop_of(member[i]) == loop)
+		if (site_of(member[i]) == site)
 			return member[i]
 	return "none"
 }
 
-# With SINGLE, which may be "none", in place of any on LOOP.
-function replaced(plan, loop, single,    member, size, i, result) {
+# With SINGLE, which may be "none", in place of any on SITE.
+function replaced(plan, site, single,    member, size, i, result) {
 	size = members_of(plan, member)
 	for (i = 1; i <= size; i++) {
-		if (single != "none" && loop_of(member[i]) >= loop) {
+		if (single != "none" && site_of(member[i]) >= site) {
 			result = result " " single
 			single = "none"
 		}
-		if (loop_of(member[i]) != loop)
+		if (site_of(member[i]) != site)
 			result = result " " member[i]
 	}
 	if (single != "none")
@@ -37,11 +37,11 @@ function replaced(plan, loop, single,    member, size, i, result) {
 }
 
 function with(plan, single) {
-	return replaced(plan, loop_of(single), single)
+	return replaced(plan, site_of(single), single)
 }
 
 function without(plan, single) {
-	return replaced(plan, loop_of(single), "none")
+	return replaced(plan, site_of(single), "none")
 }
 
 # One loop may raise a number that another lowers, and then the two look harmless together.  That
@@ -50,6 +50,11 @@ function relies_on_luck(plan,    member, i, squares) {
 	for (i = members_of(plan, member); i > 0; i--)
 		squares += added_loss(member[i]) ^ 2
 	return margin > 1 && base + sqrt(squares) > training_bound
+}
+
+# On the scale of the training bound, so that a loss which varies counts for more.
+function risk_of(name) {
+	return is_margin_given ? loss[name] : max(loss[name], base + (reach[name] - base) / margin)
 }
 
 function hardest_input(passed_over,    i, input, best) {
@@ -95,7 +100,7 @@ function judge_point(plan, first,    name, input) {
 	if (plan == "none") {
 		verdict[name] = "ok"
 		reason[name] = "-"
-		loss[name] = base + 0
+		loss[name] = reach[name] = base + 0
 		count[name] = 1
 	} else if (relies_on_luck(plan)) {
 		verdict[name] = "over-bound"
@@ -103,6 +108,10 @@ function judge_point(plan, first,    name, input) {
 		loss[name] = count[name] = "-"
 	} else if ((input = failing_input(plan, first)) == "") {
 		summarise(name, plan)
+		if (varies_too_much(name)) {
+			verdict[name] = "over-bound"
+			reason[name] = "its loss varies too much between the inputs"
+		}
 	} else {
 		summarise_partly(name, plan, input)
 		if (verdict[name] == "ok") {
@@ -114,19 +123,21 @@ function judge_point(plan, first,    name, input) {
 }
 
 # The count shows how the members overlap, and their gains what a statement is worth.
-function expected(plan, name,    member, i, counts, gains, together) {
+function expected(plan, name,    member, i, counts, gains, unseen, together) {
 	for (i = members_of(plan, member); i > 0; i--) {
 		counts += log(count[member[i]])
-		gains += log(gain[member[i]])
+		gains += log(member[i] in is_unseen ? count[member[i]] : gain[member[i]])
+		if (member[i] in is_unseen)
+			unseen += log(gain[member[i]] / count[member[i]])
 	}
 	together = count[name == "" ? point(plan) : name]
-	return exp(together == "-" || counts <= 0 ? gains : log(together) * gains / counts)
+	return exp(unseen + (together == "-" || counts <= 0 ? gains : log(together) * gains / counts))
 }
 
 # The statements that SINGLE saves beside the others, at what its statements are worth alone.
 function gain_of_member(single, plan,    rest) {
 	rest = without(plan, single)
-	if (count[point(plan)] == "-" || count[point(rest)] == "-" || count[single] <= 1)
+	if (count[point(plan)] == "-" || count[point(rest)] == "-" || count[single] <= 1 || single in is_unseen)
 		return expected(plan) / expected(rest)
 	return (count[point(plan)] / count[point(rest)]) ^ (log(gain[single]) / log(count[single]))
 }
@@ -135,21 +146,23 @@ function time_of(single) {
 	return single == "none" ? 1 : 1 / gain[single]
 }
 
-# The share of the original's time that SINGLE saves in PLAN, over what its loop has in REST.  The
-# loop's probe shows how much of its saving alone is left beside the others.
+# The share of the original's time that SINGLE saves in PLAN, over what its site has in REST.  The
+# site's probe shows how much of its saving alone is left beside the others.
 function saving_on_probe(single, plan, rest,    input, old, alone, part) {
-	input = probe[loop_of(single)]
-	old = member_on(rest, loop_of(single))
+	input = probe[site_of(single)]
+	old = member_on(rest, site_of(single))
 	alone = trial_saving(single, input) - trial_saving(old, input)
 	part = 1
-	if (alone > 0 && is_counted(plan, input) && is_counted(rest, input))
+	if (single in is_unseen)
+		part = 1 - trial_saving(rest, input)
+	else if (alone > 0 && is_counted(plan, input) && is_counted(rest, input))
 		part = (trial_saving(plan, input) - trial_saving(rest, input)) / alone
 	return part * (time_of(old) - time_of(single))
 }
 
 function all_ok(plan,    member, i) {
 	for (i = members_of(plan, member); i > 0; i--)
-		if (verdict[member[i]] != "ok" || loop_of(member[i]) in is_faulty)
+		if (verdict[member[i]] != "ok" || fault_key(member[i]) in is_faulty)
 			return 0
 	return 1
 }
@@ -164,7 +177,7 @@ function keep_point(plan) {
 # A row of cumulative.tsv.  If its verdict is "ok", its plan becomes the current one.
 function record_step(single, plan, action, step_verdict, why,    name) {
 	if (!((name = point(plan)) in verdict))
-		summarise_partly(name = "probed", plan, probe[loop_of(single)])
+		summarise_partly(name = "probed", plan, probe[site_of(single)])
 	put("steps", "step", ++step_count)
 	put("steps", "single", single)
 	put("steps", "plan", plan)

@@ -38,11 +38,11 @@ show_screened () {
 	count=$(printf '%s' "$finished" | grep -c . || :)
 	while IFS=$tab read -r id knob verdict loss speedup
 	do
-		case "$shown_loops " in
+		case "$shown_sites " in
 		*" $id "*) continue ;;
 		esac
 		test -n "$id" || continue
-		shown_loops="$shown_loops $id"
+		shown_sites="$shown_sites $id"
 		announce "screening $count/$all" "$knob: $(describe "$verdict" "$loss" "$speedup")" \
 			$((($(now) - $1) * (all - count) / count))
 	done <<-EOF
@@ -62,7 +62,9 @@ show_steps () {
 		esac
 		test -n "$step" || continue
 		shown_steps="$shown_steps $step/$single"
-		announce "step $step, $action" "$(knobs_of "$single" | cut -f 1): $(describe ok "$loss" "$speedup")"
+		announce "step $step, $action" "$(knobs_of "$single" | awk -F "$tab" '
+			NR == 1 { printf "%s", $1 }
+			END { print (NR > 1 ? " and " NR - 1 " more" : "") }'): $(describe ok "$loss" "$speedup")"
 	done <<-EOF
 	$steps
 	EOF

@@ -13,19 +13,48 @@ origin_of () {
 	fi
 }
 
-# serve_trial PLAN INPUT
-serve_trial () {
-	local knobs record result verdict loss count reason
+# with_apply_build COMMAND...: it holds one plan at a time
+with_apply_build () {
+	(exec 6>"$state/applying" && flock 6 && "$@")
+}
+
+# add_trial PLAN INPUT: sets $record.  Only a real build has relaxed arithmetic, and so the trial of
+# a larger plan goes without.
+add_trial () {
+	local knobs result verdict loss count reason
 
 	knobs=$(knobs_of "$1")
+	case $1 in
+	*' '*) test "${1#*:fast-math}" = "$1" || knobs=$(printf '%s\n' "$knobs" | sed "/^[^$tab]*,fast-math$tab/d") ;;
+	*:fast-math)
+		record=$(with_apply_build record_of measure_trial "$2" apply "$knobs")
+		unpack "$(read_trial "$record" "$2" apply)" verdict loss _ reason
+		add_row trials "$1" "$2" "$verdict" "$loss" 1 "$reason" "$(origin_of "$record")"
+		return
+		;;
+	esac
 	need_record measure_trial "$2" switch "$knobs"
 	result=$(read_trial "$record" "$2" switch)
 	unpack "$result" verdict loss count reason
-	printf '%s\n' "$record" >>"$state/screened"
 	add_row trials "$1" "$2" "$verdict" "$loss" "$count" "$reason" "$(origin_of "$record")"
 }
 
-# serve_instructions PLAN INPUT.  The apply build holds one plan at a time.
+# serve_trial PLAN INPUT
+serve_trial () {
+	local record
+
+	add_trial "$1" "$2"
+	printf '%s\n' "$record" >>"$state/screened"
+}
+
+# Most of these change the output at random, and say nothing of how it is judged.
+serve_sift () {
+	local record
+
+	add_trial "$1" "$2"
+}
+
+# serve_instructions PLAN INPUT
 serve_instructions () {
 	local knobs count
 
@@ -34,7 +63,7 @@ serve_instructions () {
 		count=$(instructions_of plain '' "$2")
 	else
 		knobs=$(knobs_of "$1")
-		count=$(exec 6>"$state/counting" && flock 6 && instructions_of apply "$knobs" "$2")
+		count=$(with_apply_build instructions_of apply "$knobs" "$2")
 	fi
 	add_row counts "$1" "$2" "$count"
 }

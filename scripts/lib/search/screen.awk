@@ -5,22 +5,22 @@
 #
 # Writes "requests", and in "screened" the best single of each candidate so far.
 
-function best_single(loop,    i, single, best) {
-	best = sibling[loop, 1]
-	for (i = 2; i <= siblings[loop]; i++) {
-		single = sibling[loop, i]
+function best_single(site,    i, single, best) {
+	best = sibling[site, 1]
+	for (i = 2; i <= siblings[site]; i++) {
+		single = sibling[site, i]
 		if (verdict[single] == "ok" && (verdict[best] != "ok" || gain[single] > gain[best]))
 			best = single
 	}
 	return best
 }
 
-function write_loop(loop,    best) {
-	put("screened", "id", loop)
-	put("screened", "finished", is_screened[loop] ? "yes" : "no")
-	if (siblings[loop]) {
-		best = best_single(loop)
-		put("screened", "knob", of_loop(loop, "loop") "," setting_of(best))
+function write_site(site,    best) {
+	put("screened", "id", site)
+	put("screened", "finished", is_screened[site] ? "yes" : "no")
+	if (siblings[site]) {
+		best = best_single(site)
+		put("screened", "knob", knob_of(best))
 		put("screened", "verdict", verdict[best])
 		put("screened", "qos", loss[best])
 		put("screened", "speedup", has_loss(best) ? gain[best] : "")
@@ -31,12 +31,13 @@ function write_loop(loop,    best) {
 BEGIN {
 	read_measurements()
 	create("screened")
-	for (row = 1; row <= rows["loops"]; row++) {
-		loop = get("loops", row, "id")
-		if (!is_candidate(loop, MIN_SHARE) || (portions && candidates++ % portions != portion - 1))
+	for (row = 1; row <= rows["sites"]; row++) {
+		site = get("sites", row, "id")
+		if (!is_candidate(site, MIN_SHARE) || (portions && candidates++ % portions != portion - 1))
 			continue
-		screen_loop(loop, MIN_SHARE, classic == "yes")
-		write_loop(loop)
+		screen_site(site, MIN_SHARE, classic == "yes")
+		if (siblings[site] || !is_screened[site])
+			write_site(site)
 	}
 	exit
 }

@@ -22,6 +22,7 @@
 . "$root/scripts/lib/search/budget.sh"
 . "$root/scripts/lib/search/progress.sh"
 . "$root/scripts/lib/search/requests.sh"
+. "$root/scripts/lib/search/sites.sh"
 . "$root/scripts/lib/search/verify.sh"
 . "$root/scripts/lib/search/last-plan.sh"
 . "$root/scripts/lib/search/bias.sh"
@@ -29,9 +30,6 @@
 . "$root/scripts/lib/report/results.sh"
 . "$root/scripts/lib/report/report.sh"
 . "$root/scripts/lib/report/publish.sh"
-
-# Down to the loops that a second look may want.
-LEAST_SHARE=0.0002
 
 # Trials for each worker between two decisions: fewer while there is no plan yet.
 FIRST_BATCH=3
@@ -87,14 +85,15 @@ begin_tables () {
 
 	tables=$state/tables
 	mkdir "$tables" "$state/draft"
-	for table in trials counts checks faults plans losses timings memory biases
+	for table in trials counts checks faults plans losses timings memory biases options
 	do
 		create_table $table
 	done
+	printf '%s' "${app_options:+$app_options$newline}" >>"$tables/options.tsv"
 	write_inputs no
 	: >"$state/began"
 	noise=0 base_loss=0 round_seconds=0 clock=processor
-	best_speedup='' best_expected=1 runs_since_verifying=0 shown_loops='' shown_steps=''
+	best_speedup='' best_expected=1 runs_since_verifying=0 shown_sites='' shown_steps=''
 	remember_findings
 }
 
@@ -116,50 +115,10 @@ study_program () {
 	remember_findings
 }
 
-# list_candidates [TIME_PROFILE]
-list_candidates () {
-	local input counts groups=yes
-
-	test "$classic" = no || groups=no
-	for input in $training_inputs
-	do
-		counts=$(record_of measure_profile "$input")
-		echo "# input: $input"
-		cat "$counts"
-	done >"$state/counts"
-	ONLY=$only EXCLUDE=$exclude run_awk search/select <"$state/counts" >"$state/selected"
-	cat ${1:+"$1"} "$state/selected" |
-		in_tables "$state/draft" -v min_share=$LEAST_SHARE -v groups=$groups -f "$lib/search/candidates.awk"
-	mv "$state/draft/loops.tsv" "$tables"
-}
-
-weigh_candidates () {
-	local times
-
-	times=$(record_of measure_times "$training_inputs")
-	list_candidates "$times"
-}
-
-# prepare_one KIND.INPUT
-prepare_one () {
-	case $1 in
-	count.*) record_of measure_profile "${1#*.}" ;;
-	switch.*) limits_for switch "${1#*.}" ;;
-	esac >/dev/null
-}
-
-# The two builds that every trial needs, side by side.
-prepare_screening () {
-	# shellcheck disable=SC2046,SC2086 # a word for each input
-	in_parallel prepare_one count.1 $(printf 'switch.%s\n' $training_inputs) \
-		$(printf 'count.%s\n' $training_inputs | sed 1d)
-	list_candidates
-}
-
 # decide STAGE [PARAMETER=VALUE...]
 decide () {
 	run_stage "$@" bound="$bound" base="$base_loss" noise="$noise" margin="$margin" \
-		classic="$classic" workers="$jobs"
+		classic="$classic" workers="$jobs" kinds="$kinds"
 }
 
 # verify_first_plan LEAST_GAIN: if the screening has found one
@@ -241,7 +200,7 @@ settle_plan () {
 }
 
 find_plan () {
-	local is_screened=no is_weighed=no plan
+	local is_screened=no is_sifted=no plan
 
 	study_program
 	test -z "$on" || measure_alternatives
@@ -249,15 +208,15 @@ find_plan () {
 	prepare_screening
 	test -n "$best_speedup" || test "$classic" = yes || screen_candidates first
 	test -z "$budget" || test "$classic" = yes || verify_first_plan 1.05
-	until test $is_screened/$is_weighed = yes/yes
+	until test "$is_screened/$is_weighed/$is_sifted" = yes/yes/yes
 	do
-		if test $is_weighed = no && { test $is_screened = yes || ! is_shorter_than $((6 * verifying_seconds)); }
+		test $is_sifted = yes || sift_constants
+		if test "$is_weighed" = no && { test $is_screened = yes || ! is_shorter_than $((6 * verifying_seconds)); }
 		then
 			weigh_candidates
-			is_weighed=yes
 		fi
 		screen_candidates all
-		test $is_screened/$is_weighed = yes/yes || { combine_singles && verify_proposal 1.03; }
+		test "$is_screened/$is_weighed/$is_sifted" = yes/yes/yes || { combine_singles && verify_proposal 1.03; }
 	done
 	review_judging
 	settle_plan
@@ -289,6 +248,7 @@ approach_screening () {
 	begin_tables
 	study_program
 	prepare_screening
+	sift_constants
 	weigh_candidates
 }
 

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 #
-# Adds the column "selected" to a profile's TSV.  $ONLY and $EXCLUDE have a pattern on each
+# Adds the column "selected" to the TSV of profiles and of a survey.  $ONLY and $EXCLUDE have a pattern on each
 # line: a file, a folder, a function or a loop.  One that names no loop is an error.
 
 BEGIN {
@@ -70,7 +70,7 @@ function check_used(option, patterns, count,    i) {
 	for (i = 1; i <= count; i++)
 		if (!(patterns[i] in used)) {
 			print "perforate: " option " '" patterns[i] "' names no file, folder, " \
-				"function or loop among the program's loops" >"/dev/stderr"
+				"function or loop among the program's loops, constants and calls" >"/dev/stderr"
 			exit 2
 		}
 }

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 #
-# The screening of one loop, for the stages that build on it.  LEAST_SHARE, wherever it is passed,
+# The screening of one site, for the stages that build on it.  LEAST_SHARE, wherever it is passed,
 # is that of a candidate, and the measure of what is worth a trial.
 
 function read_measurements() {
@@ -9,7 +9,8 @@ function read_measurements() {
 	# Of the least share: what a trial, or a step up a ladder, must save.
 	MIN_SAVING = 0.3
 
-	# Of one macro's loops, one with so many times the least share is also tried by itself.
+	# Of one macro's loops, one with so many times the least share is also tried by itself.  A call
+	# needs as much, since most are not to be spared.
 	PART_SHARES = 2
 
 	# Larger loops are worth more ladders, and kinds that cost more than they save elsewhere.
@@ -18,7 +19,7 @@ function read_measurements() {
 	HUGE_SHARE = 0.25
 
 	# The largest loops have their first trials on all the inputs.
-	LEADING_LOOPS = 32
+	LEADING_SITES = 32
 
 	# A first trial that loses this many bounds on one input is spared the others.
 	HOPELESS = 4
@@ -26,89 +27,88 @@ function read_measurements() {
 	# From a first rung with at most this much of the bound, a ladder's top is tried next.
 	LEAP_LOSS = 0.15
 
+	# What we hope of a knob whose gain no count of statements shows, until it has been timed.
+	UNSEEN_GAIN = 1.1
+
 	read_trials()
-	load("kinds", ENVIRON["STAGES"] "/kinds.tsv")
+	read_kinds()
 }
 
-function has_share(loop, share) {
-	return of_loop(loop, "cost") + 0 >= share
+function has_share(site, share) {
+	return of_site(site, "cost") + 0 >= share
 }
 
-function is_candidate(loop, share) {
-	return has_share(loop, share * (of_loop(loop, "part") == "yes" ? PART_SHARES : 1))
-}
-
-function fraction_of(rung,    part) {
-	split(rung, part, "/")
-	return part[1] / part[2]
-}
-
-function single_at(loop, kind, rung) {
-	return loop ":" sprintf(get("kinds", kind, "setting"), rung)
-}
-
-function first_of(loop, kind) {
-	return single_at(loop, kind, get("kinds", kind, "first"))
-}
-
-function top_of(loop, kind,    rung) {
-	return single_at(loop, kind, rung[split(get("kinds", kind, "rungs"), rung, " ")])
-}
-
-function kind_named(name,    kind) {
-	for (kind = 1; kind <= rows["kinds"]; kind++)
-		if (get("kinds", kind, "kind") == name)
-			return kind
-	fail("no kind of knob is called " name)
+function is_candidate(site, share) {
+	return has_share(site, share * (of_site(site, "part") == "yes" || of_site(site, "target") == "call" ? PART_SHARES : 1))
 }
 
 # In tests of whether to skip: none for a stride, one for a guard, and two for a hash.
 function overhead_of(single,    overhead) {
 	overhead = get("kinds", kind_of[single], "overhead")
-	if (overhead == "hash")
-		return 2
-	return of_loop(loop_of(single), "strided") == "no" ||
+	if (overhead == "hash" || overhead == "guard" || overhead == "none")
+		return overhead == "hash" ? 2 : overhead == "guard"
+	return of_site(site_of(single), "strided") == "no" ||
 		(overhead == "stride-from-half" && rate[single] < 0.5)
+}
+
+# It changes the compiler's work, or may change that of a library.
+function may_gain_unseen(single, least_share,    site) {
+	site = site_of(single)
+	if (of_site(site, "target") == "option")
+		return has_note(of_site(site, "notes"), "build") || abs(saving[single]) < MIN_SAVING * least_share
+	return of_site(site, "target") == "function"
 }
 
 # "saving" allows for time that statements miss, and "estimate" for the tests too.  "gain" is our
 # best belief, which a check in a real build improves.
-function estimate_gain(single, least_share,    loop, weight, most) {
-	loop = loop_of(single)
-	weight = of_loop(loop, "weight")
-	most = of_loop(loop, "cost") * rate[single]
+function estimate_gain(single, least_share,    site, weight, most) {
+	site = site_of(single)
+	weight = of_site(site, "weight")
+	most = of_site(site, "target") ~ /loop|group|call/ ? of_site(site, "cost") * rate[single] : 0
 	if (count[single] == "-")
 		count[single] = 1 / (1 - min(most / weight, 0.99))
 	saving[single] = 1 - 1 / count[single]
 
 	# What it saves beyond its own statements has no such weight.
 	saving[single] = min(saving[single] + (weight - 1) * min(max(saving[single], 0), most / weight), 0.999)
-	gain[single] = estimate[single] = 1 / (1 - saving[single] + overhead_of(single) * of_loop(loop, "guard"))
+	gain[single] = estimate[single] = 1 / (1 - saving[single] + overhead_of(single) * of_site(site, "guard"))
+	if (may_gain_unseen(single, least_share)) {
+		is_unseen[single] = 1
+		gain[single] = estimate[single] = max(gain[single], UNSEEN_GAIN + rate[single] / 100)
+	}
+
+	# A plan's trials run without it, so its own loss would go unnoticed until the end.
+	if (verdict[single] == "ok" && of_site(site, "target") == "function" && added_loss(single) > negligible) {
+		verdict[single] = "over-bound"
+		reason[single] = "another rounding changes the output too much"
+	}
 	if (verdict[single] == "ok" && 1 - 1 / gain[single] < MIN_SAVING * least_share) {
 		verdict[single] = "no-gain"
 		reason[single] = "it saves too few statements"
 	}
 }
 
-function add_single(single, kind, rung,    loop) {
-	loop = loop_of(single)
+function add_single(single, kind, rung,    site) {
+	site = site_of(single)
 	singles[++single_count] = single
-	sibling[loop, ++siblings[loop]] = single
+	sibling[site, ++siblings[site]] = single
 	kind_of[single] = kind
 	rate[single] = fraction_of(rung)
+	rung_of[single] = rung
 }
 
-# A loop's probe is the input that stands for all.  Its typicality is what the loop saves on the
+# A site's probe is the input that stands for all.  Its typicality is what the loop saves on the
 # average input, over what it saves there.
-function judge_on_probe(single, rung, least_share,    loop) {
-	loop = loop_of(single)
-	summarise(single, single, probe[loop])
+function judge_on_probe(single, rung, least_share,    site) {
+	site = site_of(single)
+	summarise(single, single, probe[site])
 	if (training_count > 1)
-		only_input[single] = probe[loop]
+		only_input[single] = probe[site]
 	if (!has_loss(single))
 		return
-	if (typicality[loop] != 1 && count[single] != "-")
-		count[single] = 1 / (1 - min((1 - 1 / count[single]) * typicality[loop], fraction_of(rung)))
+	if (typicality[site] != 1 && count[single] != "-")
+		count[single] = 1 / (1 - min((1 - 1 / count[single]) * typicality[site],
+					     skips(kind_of[single]) ? fraction_of(rung) : 0.99))
 	estimate_gain(single, least_share)
 }
 
@@ -126,106 +126,62 @@ function may_probe(first, input) {
 }
 
 # The input where the loop's first trial failed, or else lost most.
-function choose_probe(loop, first,    lead, i, input, qos, most) {
-	typicality[loop] = 1
-	lead = probe[loop]
+function choose_probe(site, first,    lead, i, input, qos, most) {
+	typicality[site] = 1
+	lead = probe[site]
 	for (i = 1; i <= training_count; i++)
 		if (of_trial(first, training[i], "qos") == "-") {
-			probe[loop] = training[i]
+			probe[site] = training[i]
 			return
 		}
 	for (i = 1; i <= training_count; i++) {
 		input = training[i]
 		qos = max(trial_loss(first, input), base + negligible)
 		if (may_probe(first, input) && (qos > most + 0 || (qos == most && input == lead))) {
-			probe[loop] = input
+			probe[site] = input
 			most = qos
 		}
 	}
-	if (count[first] != "-" && count[first] > 1 && trial_saving(first, probe[loop]) > 0)
-		typicality[loop] = (1 - 1 / count[first]) / trial_saving(first, probe[loop])
+	if (count[first] != "-" && count[first] > 1 && trial_saving(first, probe[site]) > 0)
+		typicality[site] = (1 - 1 / count[first]) / trial_saving(first, probe[site])
 }
 
 # The margin comes from these trials.  A smaller loop meets the other inputs in the plan.
 function deserves_all_inputs(first) {
-	return has_loss(first) && loss[first] <= HOPELESS * bound + noise && loop_row[loop_of(first)] <= LEADING_LOOPS &&
+	return has_loss(first) && loss[first] <= HOPELESS * bound + noise && site_row[site_of(first)] <= LEADING_SITES &&
 		(loss[first] > 0 || count[first] != 1)
 }
 
 # These return whether all that they need has been measured.
 
-function try_first(loop, least_share,    first, rung) {
-	first = first_of(loop, 1)
-	rung = get("kinds", 1, "first")
-	probe[loop] = of_loop(loop, "lead")
-	typicality[loop] = of_loop(loop, "typicality") + 0
-	if (!has_trial(first, probe[loop]))
+function try_first(site, kind, least_share,    first, rung) {
+	first = first_of(site, kind)
+	rung = first_rung(site, kind)
+	probe[site] = of_site(site, "lead")
+	typicality[site] = of_site(site, "typicality") + 0
+	if (!has_trial(first, probe[site]))
 		return 0
-	add_single(first, 1, rung)
+	first_trial[site] = first
+	add_single(first, kind, rung)
 	judge_on_probe(first, rung, least_share)
 	if (!deserves_all_inputs(first))
 		return 1
 	if (!has_all_trials(first))
 		return 0
 	judge_on_all(first, least_share)
-	choose_probe(loop, first)
+	choose_probe(site, first)
 	return 1
 }
 
-function try_single(loop, kind, rung, least_share,    single) {
-	single = single_at(loop, kind, rung)
+function try_single(site, kind, rung, least_share,    single) {
+	single = single_at(site, kind, rung)
 	if (single in kind_of)
 		return 1
-	if (!has_trial(single, probe[loop]))
+	if (!has_trial(single, probe[site]))
 		return 0
 	add_single(single, kind, rung)
 	judge_on_probe(single, rung, least_share)
 	return 1
-}
-
-# One that slows the program at little loss has misled it, which another kind may not.
-function deserves_more(first, least_share) {
-	return !has_loss(first) || saving[first] >= MIN_SAVING * least_share ||
-		(saving[first] <= -MIN_SAVING * least_share && is_within(first))
-}
-
-# A hash costs more than any other kind.  It helps only where a regular choice meets a pattern
-# in the data, and whatever breaks under the one breaks under the other.
-function deserves_kind(loop, kind,    needs, first) {
-	needs = get("kinds", kind, "needs")
-	first = first_of(loop, 1)
-	if (needs != "-" && !index("," of_loop(loop, "notes") ",", "," needs ","))
-		return 0
-	if (needs == "counted" && of_loop(loop, "counted") != "yes")
-		return 0
-	return get("kinds", kind, "overhead") != "hash" ||
-		(has_loss(first) && (!is_within(first) || has_share(loop, LARGE_SHARE)))
-}
-
-# A kind that mends another is tried where that one has a loss, until it has once failed to help.
-function try_mending(loop, least_share,    kind, mended, mending) {
-	for (kind = 1; kind <= rows["kinds"]; kind++) {
-		if (get("kinds", kind, "mends") == "-" || !deserves_kind(loop, kind))
-			continue
-		mended = first_of(loop, kind_named(get("kinds", kind, "mends")))
-		if (!(mended in kind_of) || !has_loss(mended) || (is_within(mended) && loss[mended] <= bound / 50))
-			continue
-		if (!try_single(loop, kind, get("kinds", kind, "first"), least_share))
-			return 0
-		mending = first_of(loop, kind)
-		if (!has_loss(mending) ||
-		    (loss[mending] >= loss[mended] && is_within(mending) <= is_within(mended)))
-			break
-	}
-	return 1
-}
-
-function try_kinds(loop, least_share,    kind, is_done) {
-	is_done = 1
-	for (kind = 2; kind <= rows["kinds"]; kind++)
-		if (get("kinds", kind, "mends") == "-" && deserves_kind(loop, kind))
-			is_done = try_single(loop, kind, get("kinds", kind, "first"), least_share) && is_done
-	return is_done && try_mending(loop, least_share)
 }
 
 # It uses so little of the bound, for its share of the time, that a plan can have all such singles.
@@ -233,101 +189,41 @@ function is_cheap(single) {
 	return single in kind_of && is_within(single) && added_loss(single) <= max(negligible, bound * saving[single] / 4)
 }
 
-function saving_at(rung, single) {
-	return saving[single] * fraction_of(rung) / rate[single]
+function climb(site, kind, least_share) {
+	if (skips(kind))
+		return climb_rates(site, kind, least_share)
+	if (of_kind(kind, "target") ~ /option|function/)
+		return try_values(site, kind, least_share)
+	return walk_ladder(site, kind, least_share)
 }
 
-function pays_to_climb(single, rung, least_saving) {
-	return is_within(single) && saving_at(rung, single) - saving[single] >= least_saving
-}
-
-# Between a rung and a top that holds, only a choice of some weight is worth a trial.
-function pays_between(single, rung, top, least_share) {
-	if (!(top in kind_of) || !is_within(top))
-		return pays_to_climb(single, rung, MIN_SAVING * least_share)
-	return !is_cheap(top) && added_loss(top) > added_loss(single) + negligible / 2 &&
-		pays_to_climb(single, rung, least_share) && saving[top] > saving[single] + least_share
-}
-
-# Down if the first rung is costly, and up while that pays.
-function climb(loop, kind, least_share,    rung, top, at, single, is_done) {
-	top = split(get("kinds", kind, "rungs"), rung, " ")
-	for (at = 1; rung[at] != get("kinds", kind, "first"); at++)
-		;
-	single = first_of(loop, kind)
-	is_done = 1
-	if (at > 1 && (!is_within(single) || loss[single] >= bound / 5) &&
-	    saving_at(rung[at - 1], single) >= least_share)
-		is_done = try_single(loop, kind, rung[at - 1], least_share)
-	if (added_loss(single) <= LEAP_LOSS * bound + noise &&
-	    pays_to_climb(single, rung[top], MIN_SAVING * least_share) &&
-	    !try_single(loop, kind, rung[top], least_share))
-		return 0
-	for (at++; at <= top && pays_between(single, rung[at], top_of(loop, kind), least_share); at++) {
-		if (!try_single(loop, kind, rung[at], least_share))
-			return 0
-		single = single_at(loop, kind, rung[at])
-	}
-	return is_done
-}
-
-function promise_of(single) {
-	return max(1 - 1 / gain[single], saving[single] / 10) / (added_loss(single) + negligible) * \
-		(reason[single] ~ /the limit '/ ? 0.01 : 1)
-}
-
-function climb_best(loop, least_share,    ladders, best, kind, single, is_climbed, is_done) {
-	is_done = 1
-	for (ladders = 1 + has_share(loop, MEDIUM_SHARE) + has_share(loop, HUGE_SHARE); ladders > 0; ladders--) {
-		best = ""
-		for (kind = 1; kind <= rows["kinds"]; kind++) {
-			single = first_of(loop, kind)
-			if (has_loss(single) && !(single in is_climbed) &&
-			    (best == "" || promise_of(single) > promise_of(best)))
-				best = single
-		}
-		if (best == "")
-			break
-		is_climbed[best] = 1
-		is_done = climb(loop, kind_of[best], least_share) && is_done
-	}
-	return is_done
-}
-
-# Where the first kind is cheap to its top, no other can do much better; but in an innermost loop
-# the kinds differ in what the optimiser makes of them.
-function try_settings(loop, least_share) {
-	if (of_loop(loop, "innermost") == "no" && is_cheap(first_of(loop, 1)) && verdict[first_of(loop, 1)] == "ok") {
-		if (!climb(loop, 1, least_share))
-			return 0
-		if (!(top_of(loop, 1) in kind_of) || is_cheap(top_of(loop, 1)))
-			return 1
-	}
-	return try_kinds(loop, least_share) && climb_best(loop, least_share)
+function refuse_site(site,    first) {
+	add_single(first = first_of(site, 1), 1, first_rung(site, 1))
+	verdict[first] = "refused"
+	reason[first] = of_site(site, "refusal")
+	loss[first] = "-"
 }
 
 # The published method has just the first trial.
-function screen_loop(loop, least_share, is_classic,    first) {
-	first = first_of(loop, 1)
-	is_in_scope[loop] = 1
-	if (of_loop(loop, "refusal") != "-") {
-		add_single(first, 1, get("kinds", 1, "first"))
-		verdict[first] = "refused"
-		reason[first] = of_loop(loop, "refusal")
-		loss[first] = "-"
-		return is_screened[loop] = 1
+function screen_site(site, least_share, is_classic,    is_done) {
+	is_in_scope[site] = is_done = 1
+	if (of_site(site, "refusal") != "-") {
+		refuse_site(site)
+	} else if (suits(site, 1)) {
+		if (!try_first(site, 1, least_share))
+			return is_screened[site] = 0
+		is_done = is_classic || screen_skipping(site, least_share)
 	}
-	return is_screened[loop] = try_first(loop, least_share) &&
-		(is_classic || !deserves_more(first, least_share) || try_settings(loop, least_share))
+	return is_screened[site] = screen_ladders(site, least_share) && is_done
 }
 
 # Those that are new among the candidates with LEAST_SHARE, the largest first.
-function screen_loops(least_share, is_classic,    row, loop, is_done) {
+function screen_sites(least_share, is_classic,    row, site, is_done) {
 	is_done = 1
-	for (row = 1; row <= rows["loops"]; row++) {
-		loop = get("loops", row, "id")
-		if (!(loop in is_in_scope) && is_candidate(loop, least_share))
-			is_done = screen_loop(loop, least_share, is_classic) && is_done
+	for (row = 1; row <= rows["sites"]; row++) {
+		site = get("sites", row, "id")
+		if (!(site in is_in_scope) && is_candidate(site, least_share))
+			is_done = screen_site(site, least_share, is_classic) && is_done
 	}
 	return is_done
 }

@@ -4,6 +4,8 @@
 # The search's tables, in $tables, and the stages that read and write them.  columns.txt declares
 # the tables, and tables.awk is how a stage sees them.
 
+SCREENING_PARTS='trials kinds singles skipping ladders'
+
 # in_tables DIRECTORY AWK_ARGUMENT...
 in_tables () {
 	local directory="$1"
@@ -23,11 +25,12 @@ run_stage () {
 		set -- "$@" -v "$parameter"
 	done
 	case $name in
-	screen) parts='trials singles' ;;
-	first) parts='trials singles margin' ;;
-	combine) parts='trials singles margin points checks greedy improve' ;;
+	sift) parts='trials kinds' ;;
+	screen) parts=$SCREENING_PARTS ;;
+	first) parts="$SCREENING_PARTS margin" ;;
+	combine) parts="$SCREENING_PARTS margin points checks greedy improve" ;;
 	esac
-	for part in $parts "$name"
+	for part in names $parts "$name"
 	do
 		set -- "$@" -f "$lib/search/$part.awk"
 	done

@@ -15,30 +15,16 @@ function read_trials(    row, input) {
 	negligible = bound / 50 + noise + 1e-12
 
 	load("inputs")
-	load("loops")
+	read_sites()
 	load("trials")
 	for (row = 1; row <= rows["inputs"]; row++)
 		if (get("inputs", row, "role") == "training") {
 			training[++training_count] = input = get("inputs", row, "input")
 			seconds_of[input] = get_number("inputs", row, "seconds")
 		}
-	for (row = 1; row <= rows["loops"]; row++)
-		loop_row[get("loops", row, "id")] = row
 	for (row = 1; row <= rows["trials"]; row++)
 		trial_row[get("trials", row, "plan"), get("trials", row, "input")] = row
 	create("requests")
-}
-
-function of_loop(loop, column) {
-	return get("loops", loop_row[loop], column)
-}
-
-function loop_of(single) {
-	return substr(single, 1, index(single, ":") - 1) + 0
-}
-
-function setting_of(single) {
-	return substr(single, index(single, ":") + 1)
 }
 
 function ask(action, plan, input) {
@@ -84,8 +70,8 @@ function trial_saving(plan, input) {
 }
 
 # Gives NAME the verdict, reason, loss, second worst loss and count of PLAN's trials on the input
-# ONLY, or on all.  The count is the speedup in statements.
-function summarise(name, plan, only,    i, input, qos, logs, counted, tried) {
+# ONLY, or on all.  The count is the speedup in statements, and "reach" what an unseen input may lose.
+function summarise(name, plan, only,    i, input, qos, logs, counted, tried, sum, squares) {
 	verdict[name] = "ok"
 	reason[name] = "-"
 	loss[name] = second[name] = 0
@@ -105,11 +91,14 @@ function summarise(name, plan, only,    i, input, qos, logs, counted, tried) {
 		second[name] = max(second[name], min(loss[name], qos + 0))
 		loss[name] = max(loss[name], qos + 0)
 		tried++
+		sum += qos
+		squares += qos ^ 2
 		if (is_counted(plan, input)) {
 			logs += log(of_trial(plan, input, "count"))
 			counted++
 		}
 	}
+	reach[name] = tried < 3 ? loss[name] : max(loss[name], likely_worst(tried, sum, squares))
 	if (tried == 1)
 		second[name] = training_count == 1 ? loss[name] : "-"
 	count[name] = counted == tried ? exp(logs / tried) : "-"

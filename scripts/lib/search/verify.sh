@@ -41,8 +41,8 @@ check_entries () {
 
 	need_build "$1" "$2"
 	touch "$tally"
-	! printf '%s\n' "$2" | cut -f 1 | grep -qvxF -e "$(awk -F "$tab" '$2 == "" { print $1 }' "$tally")" ||
-		echo "stale - one of its loops has changed"
+	! printf '%s\n' "$2" | without_options | cut -f 1 | grep -qvxF -e "$(awk -F "$tab" '$2 == "" { print $1 }' "$tally")" ||
+		echo "stale - the code of one of its knobs has changed"
 }
 
 # A failure costs a slow run of the original, so the inputs after it are spared.
@@ -169,7 +169,7 @@ verify_plan () {
 	fi
 	began=$(now)
 	knobs=$(knobs_of "$1")
-	announce verifying "$what of $(count_of "$(printf '%s\n' "$knobs" | wc -l)" loop)"
+	announce verifying "$what of $(count_of "$(printf '%s\n' "$knobs" | wc -l)" knob)"
 	test "$1" != last || failure=$(check_entries $kind "$knobs")
 	test -n "$failure" || failure=$(check_losses "$1" "$2" $kind "$knobs")
 	test -n "$failure" || failure=$(check_memories "$1" "$2" $kind "$knobs" "$inputs")

@@ -6,15 +6,20 @@
 #	plain			without the plugin
 #	profile, count,		in the plugin's mode of that name
 #	switch, record
+#	switch-DIGEST		a switch build with other values of the options that change builds
 #	apply			with a plan; a new plan recompiles only what it changes
 #	filled			likewise, and with a pattern in each new local variable
 #	final			with a plan, from scratch, as the user will build it
 #
-# KNOBS, here and elsewhere, is sorted lines of KNOB<TAB>SHAPE<TAB>UNITS.  The
-# file KIND.knobs holds those of a finished build, and is absent during one.  What a build
-# writes beyond its copy, as "make install" does, goes to KIND.outside, where its runs see it.
+# KNOBS, here and elsewhere, is sorted lines of KNOB<TAB>SHAPE<TAB>UNITS or NAME=VALUE<TAB>option.
+# The file KIND.knobs holds those of a finished build, and is absent during one.  KIND.options is
+# the command that sets the options for the build and its runs.  What a build writes beyond its
+# copy, as "make install" does, goes to KIND.outside, where its runs see it.
 
 . "$root/scripts/lib/trial/confine.sh"
+
+# What a switch build can switch, besides the skipping of iterations.
+switched_kinds=''
 
 install_compilers () {
 	local name
@@ -37,7 +42,7 @@ digest_program () {
 	source=$(digest_tree "$work/source")
 	digest "$source" "$(digest_command "$app_configure")" "$(digest_command "$app_build")" \
 		"$(sha256sum <"$plugin")" "$("$tool" --version)" "$(gcc --version 2>&1)" "$(uname -m)" \
-		"$(sha256sum <"$tool")" "$(build_settings "$work/source")"
+		"$(sha256sum <"$tool")" "$(build_settings "$work/source")" "$(set_options '')"
 }
 
 # source_root KIND: the folder from which loops are named
@@ -80,7 +85,8 @@ run_build_command () {
 		COMPILER_PATH="$work/compilers" PERFORATE_OUT="$tree.profiles" \
 		PERFORATE_BUILD_KIND="${4:-$1}" PERFORATE_BUILD_PLUGIN="$plugin" \
 		PERFORATE_BUILD_PLAN="$tree.plan" PERFORATE_BUILD_ARGUMENTS="$tree.arguments" \
-		PERFORATE_BUILD_DRIVER="$tree.driver" sh -c "$3")
+		PERFORATE_BUILD_SWITCHED="$switched_kinds" PERFORATE_BUILD_DRIVER="$tree.driver" \
+		sh -c "$(cat "$tree.options")$3")
 	rmdir "$tree.outside" 2>/dev/null || :
 	ended_well "$result" && return
 	explain_barrier "$log"
@@ -124,7 +130,7 @@ rebuild_units () {
 
 # compiled_all KIND UNITS: not every build system goes by the times of files
 compiled_all () {
-	! printf '%s\n' "$2" | sed 's,.*/,,' |
+	! printf '%s\n' "$2" | sed -E 's,.*/,,; /\.(h|hh|hpp|hxx|H|inc|inl|ipp|tcc)$/d' |
 		grep -qvxF -e "$(sed 's,.*/,,' "$work/builds/$1.arguments" | sort -u)"
 }
 
@@ -137,19 +143,21 @@ is_built () {
 
 # units_of <KNOBS
 units_of () {
-	cut -f 3 | tr '|' '\n' | sort -u
+	without_options | cut -f 3 | tr '|' '\n' | sort -u
 }
 
 # update_build KIND KNOBS
 update_build () {
-	local kind="$1" knobs="$2" tree="$work/builds/$1" units=''
+	local kind="$1" knobs="$2" tree="$work/builds/$1" changed units='' is_reused=no
 
 	if test -f "$tree.knobs"
 	then
 		! is_built "$kind" "$knobs" || return 0
 		case $kind in
 		apply | filled)
-			units=$(printf '%s\n' "$knobs" | sort - "$tree.knobs" | uniq -u | units_of)
+			changed=$(printf '%s\n' "$knobs" | sort - "$tree.knobs" | uniq -u)
+			units=$(printf '%s\n' "$changed" | units_of)
+			test -n "$(build_options_in "$changed")" || is_reused=yes
 			;;
 		esac
 		rm "$tree.knobs"
@@ -158,11 +166,13 @@ update_build () {
 
 	# Dependency files list the plan, and a new one would have every unit compiled again.
 	touch -t 200001010000 "$tree.plan"
-	test -z "$units" || rebuild_units "$kind" "$units"
-	if test -z "$units" || ! compiled_all "$kind" "$units"
+	set_options "$knobs" >"$tree.options"
+	if test $is_reused = yes && test -n "$units"
 	then
-		build_from_scratch "$kind"
+		rebuild_units "$kind" "$units"
+		compiled_all "$kind" "$units" || is_reused=no
 	fi
+	test $is_reused = yes || build_from_scratch "$kind"
 	printf '%s\n' "$knobs" >"$tree.knobs.partial"
 	mv "$tree.knobs.partial" "$tree.knobs"
 }
@@ -173,7 +183,8 @@ update_build () {
 convert_build () {
 	local tree="$work/builds/$1" units
 
-	test -f "$tree.knobs" || return 0
+	test -f "$tree.knobs" && test -z "$(build_options_in "$(cat "$tree.knobs")")" || return 0
+	set_options '' >"$tree.options"
 	units=$(printf '%s\n' "$3" | cat - "$tree.knobs" | units_of)
 	rm "$tree.knobs"
 	rebuild_units "$1" "$units" "$2"

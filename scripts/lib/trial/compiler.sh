@@ -27,9 +27,10 @@ test -s "$PERFORATE_BUILD_DRIVER" || command -v "${COLLECT_GCC:-gcc}" >"$PERFORA
 case ${compiles:+$PERFORATE_BUILD_KIND} in
 '' | plain)
 	;;
-switch)
+switch*)
 	set -- "$@" -fplugin="$PERFORATE_BUILD_PLUGIN" -fplugin-arg-perforate-mode=switch \
-		-fplugin-arg-perforate-statements=on -fplugin-arg-perforate-prefix-map=off
+		-fplugin-arg-perforate-statements=on -fplugin-arg-perforate-prefix-map=off \
+		${PERFORATE_BUILD_SWITCHED:+"-fplugin-arg-perforate-kinds=$PERFORATE_BUILD_SWITCHED"}
 	;;
 profile | count | record)
 	set -- "$@" -fplugin="$PERFORATE_BUILD_PLUGIN" \

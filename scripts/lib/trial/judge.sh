@@ -37,15 +37,16 @@ complaint_of () {
 
 # run_extractor KIND INPUT: fills scratch/numbers, or prints why not
 run_extractor () {
-	local box scratch result
+	local box scratch result settings
 
+	load_options "$1"
 	box=$(sandbox_of "$1")
 	scratch=$box/scratch
 	"$tool" mirror "$work/inputs/$2" "$box/input"
 	result=$(INPUT=$(input_in "$box/input" "$2") OUTPUT=$scratch/results/output TMPDIR=$scratch/tmp \
 		PERFORATE_OUT=$scratch/tmp PLAIN_BUILD=$work/builds/plain \
 		in_sandbox "$box" --limits "$EXTRACT_LIMITS" --stdin "$scratch/stdout" \
-		--stdout "$scratch/numbers" --stderr "$scratch/extract-stderr" sh -c "$app_extract")
+		--stdout "$scratch/numbers" --stderr "$scratch/extract-stderr" sh -c "$settings$app_extract")
 	ended_well "$result" || printf '%s\n' "extract failed: $(complaint_of "$1" "$result")"
 }
 

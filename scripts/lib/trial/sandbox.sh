@@ -20,6 +20,15 @@ MAX_ATTEMPTS=5
 # In place of the original's habits on the input; see outputs.sh.
 habits_file=''
 
+# In place of the build's KIND.options, for a switch build.
+trial_options=''
+
+# load_options KIND: sets $settings, which goes before a command
+load_options () {
+	settings=$trial_options
+	test -n "$settings" || test -z "$app_options" || settings=$(cat "$work/builds/$1.options")
+}
+
 # sandbox_of KIND
 sandbox_of () {
 	printf '%s\n' "$sandboxes/$1-$slot"
@@ -96,9 +105,10 @@ remove_old_outputs () {
 }
 
 run_once () {
-	local kind="$1" input="$2" limits="$3" box scratch
+	local kind="$1" input="$2" limits="$3" box scratch settings
 
 	shift 3
+	load_options "$kind"
 	box=$(sandbox_of "$kind")
 	scratch=$box/scratch
 	"$tool" remove "$scratch" "$box/outside"
@@ -112,7 +122,7 @@ run_once () {
 	INPUT=$(input_in "$box/input" "$input") OUTPUT=$scratch/results/output TMPDIR=$scratch/tmp \
 		PERFORATE_OUT=$scratch/profiles \
 		in_sandbox "$box" --limits "$limits" ${pauses:+"$pauses"} \
-		--stdout "$scratch/stdout" --stderr "$scratch/stderr" "$@" sh -c "$app_run"
+		--stdout "$scratch/stdout" --stderr "$scratch/stderr" "$@" sh -c "$settings$app_run"
 }
 
 # output_in SCRATCH: the path of what the last run wrote, or else of what it printed

@@ -55,7 +55,7 @@ key_store () {
 		say "the source or its build has changed, so the earlier trials do not apply"
 	fi
 	enter_store "$program"
-	drop_doubtful_builds "$program"
+	drop_doubtful_builds "$program $switched_kinds"
 	key_inputs
 }
 

@@ -102,16 +102,18 @@ failure_of () {
 # measure_trial INPUT KIND KNOBS [REPETITION]: prints "loss NUMBER STATEMENTS" or "VERDICT REASON",
 # and then the details of its judgement
 measure_trial () {
-	local input="$1" kind="$2" knobs="$3" switched='' reference limits result
+	local input="$1" kind="$2" knobs="$3" switched='' trial_options='' reference limits result
 
 	reference=$(reference_of "$input")
 	limits=$(limits_for "$kind" "$input")
 	if test "$kind" = switch
 	then
-		switched=$(printf '%s\n' "$knobs" | cut -f 1 | paste -s -d ' ' -)
-	else
-		need_build "$kind" "$knobs"
+		switched=$(printf '%s\n' "$knobs" | awk -F "$tab" '$2 != "option" { printf "%s ", $1 }')
+		trial_options=$(set_options "$knobs")
+		knobs=$(build_options_in "$knobs")
+		test -z "$knobs" || kind=switch-$(digest "$knobs")
 	fi
+	need_build "$kind" "$knobs"
 	result=$(run_program "$kind" "$input" "$limits" env PERFORATE_LOOPS="$switched")
 	if ! ended_well "$result"
 	then
