@@ -170,7 +170,7 @@ static constant_role role_in_test(const gimple *statement, tree_code code)
 	if (code == EQ_EXPR || code == NE_EXPR)
 		return ROLE_CODE;
 	for (const edge next : block->succs)
-		if (loop_outer(block->loop_father) && loop_exit_edge_p(block->loop_father, next))
+		if (find_common_loop(block->loop_father, next->dest->loop_father) != block->loop_father)
 			return ROLE_LIMIT;
 	return ROLE_THRESHOLD;
 }

@@ -72,7 +72,9 @@ static bool has_value(tree value, tree wanted)
 	if (TREE_CODE(value) == REAL_CST && TREE_CODE(wanted) == INTEGER_CST &&
 	    !real_isinteger(TREE_REAL_CST_PTR(value), TYPE_MODE(TREE_TYPE(value))))
 		return false;
-	value = fold_convert(TREE_TYPE(wanted), value);
+	value = convert_number(TREE_TYPE(wanted), value);
+	if (TREE_CODE(value) != TREE_CODE(wanted) || TREE_OVERFLOW(value))
+		return false;
 	return TREE_CODE(value) == REAL_CST
 		       ? real_identical(TREE_REAL_CST_PTR(value), TREE_REAL_CST_PTR(wanted))
 		       : tree_int_cst_equal(value, wanted);

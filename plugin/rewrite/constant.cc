@@ -44,7 +44,7 @@ static tree fit_to_operand(tree value, const constant_use &use, tree type)
 	if (TREE_CODE_CLASS(use.code) == tcc_comparison && INTEGRAL_TYPE_P(TREE_TYPE(value)) &&
 	    INTEGRAL_TYPE_P(type) && TYPE_PRECISION(type) < TYPE_PRECISION(integer_type_node))
 		value = operate(MIN_EXPR, value, TYPE_MAX_VALUE(type));
-	value = fold_convert(type, value);
+	value = convert_number(type, value);
 	return TREE_OVERFLOW_P(value) ? drop_tree_overflow(value) : value;
 }
 

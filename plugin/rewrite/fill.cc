@@ -13,6 +13,7 @@
  * all alike, or if no kept pass follows.
  */
 #include "rewrite/fill.h"
+#include "source/formula.h"
 
 static tree zero()
 {
@@ -199,8 +200,9 @@ static tree blend(tree held, tree kept, tree part, tree whole)
 	const tree scaled = operate(MULT_EXPR, operate(MINUS_EXPR, fold_convert(type, kept), start),
 				    as_signed(part));
 
-	return operate(PLUS_EXPR, start,
-		       operate(FLOAT_TYPE_P(type) ? RDIV_EXPR : TRUNC_DIV_EXPR, scaled, as_signed(whole)));
+	const tree step = operate(FLOAT_TYPE_P(type) ? RDIV_EXPR : TRUNC_DIV_EXPR, scaled, as_signed(whole));
+
+	return FLOAT_TYPE_P(type) ? operate(PLUS_EXPR, held, convert_number(own, step)) : operate(PLUS_EXPR, start, step);
 }
 
 static void blend_gap(cursor &at, const filled_row &row, tree reference)

@@ -80,6 +80,12 @@ static const definition *find_definition(const std::string &name, const source_s
 	return found;
 }
 
+tree convert_number(tree type, tree number)
+{
+	return INTEGRAL_TYPE_P(type) && FLOAT_TYPE_P(TREE_TYPE(number)) ? fold_build1(FIX_TRUNC_EXPR, type, number)
+									: fold_convert(type, number);
+}
+
 tree real_constant(const std::string &text, tree type)
 {
 	REAL_VALUE_TYPE value;

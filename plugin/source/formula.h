@@ -51,6 +51,9 @@ template <typename visitor> void for_each_number(const formula &part, visitor vi
 		for_each_number(operand, visit);
 }
 
+/* As a cast does; fold_convert() cannot make an integer of a floating number. */
+tree convert_number(tree type, tree number);
+
 tree real_constant(const std::string &text, tree type);
 
 #endif
