@@ -33,7 +33,7 @@ fails_with () {
 build_print_knobs () {
 	"$CC" -D_GNU_SOURCE -I"$ROOT/libperf" -o print-knobs "$FIXTURES/print-knobs.c" \
 		"$BUILD"/libperf/base/*.o "$BUILD"/libperf/plan/plan*.o "$BUILD"/libperf/plan/config*.o \
-		"$BUILD"/libperf/runtime/knob.o -lconfig -lm
+		"$BUILD"/libperf/plan/option.o "$BUILD"/libperf/runtime/knob.o -lconfig -lm
 }
 
 application_refused () {

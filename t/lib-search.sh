@@ -59,8 +59,9 @@ new_project () {
 	EOF
 }
 
+# Of loops, unless it is given other --kinds.
 full_search () {
-	"$ROOT/scripts/qos-search.sh" "$@"
+	"$ROOT/scripts/qos-search.sh" --kinds loop "$@"
 }
 
 # Valgrind's start-up would take most of the time.

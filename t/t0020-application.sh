@@ -37,6 +37,7 @@ test_expect_success 'every key reaches the scripts' '
 	app_build=${Q}make coder$Q
 	app_run=$Q./coder "\$INPUT"$Q
 	app_alternatives=$Q$Q
+	app_options=$Q$Q
 	app_prepare=$Q$Q
 	app_train=$Q$here/a
 	$here/b$Q
@@ -241,11 +242,44 @@ test_expect_success 'init writes a file that builds and runs, and replaces none'
 		: >small.in && : >dense.in && : >other.in &&
 		sed -i "s/^# \([a-z]* = [({]\|	\|[)}];\)/\1/" perforate.conf &&
 		"$TOOL" app perforate.conf | grep "^app_better=.lower" &&
-		"$TOOL" app perforate.conf | grep "^app_alternatives=.coarse" &&
+		"$TOOL" app perforate.conf | grep "^app_options=.TOLERANCE" &&
 		cp perforate.conf before &&
 		test_expect_code 2 "$ROOT/scripts/perforate" init &&
 		test_cmp before perforate.conf
 	)
 '
+
+test_expect_success 'options take strings and numbers, from a file or from a flag' '
+	cat >options.conf <<-\EOF &&
+	build = "make"; run = "./a";
+	options = ({ name = "N"; values = [8, 0.5, "x y", ""]; build = true; });
+	EOF
+	printf "app_options=${Q}N\tbuild\t=8\037=0.5\037=x y\037=$Q\n" >expect &&
+	"$TOOL" app options.conf | grep ^app_options >actual &&
+	test_cmp expect actual &&
+	echo "app_options=$Q$("$TOOL" app --build-option "N=8,0.5,x y,")$Q" >actual &&
+	test_cmp expect actual &&
+	fails_with 2 "needs NAME=" app --option N
+'
+
+while IFS='|' read -r option cause
+do
+	test_expect_success "an option is refused: $cause" '
+		printf "%s\n" "build = \"make\"; run = \"./a\";" "options = ($option);" >options.conf &&
+		fails_with 2 "options.conf:2: " app options.conf &&
+		grep -F "$cause" err
+	'
+done <<-\EOF
+	"N"|must be { name
+	{ name = "N"; }|values
+	{ name = "N"; values = []; }|from 1 to 100 values
+	{ name = "sub-me"; values = [1]; }|cannot name an option
+	{ name = "INPUT"; values = [1]; }|since perforate sets it
+	{ name = "N"; values = [1, "1"]; }|twice
+	{ name = "N"; values = ["1" "2"]; }|is a comma missing
+	{ name = "N"; values = [true]; }|a string or a number
+	{ name = "N"; values = ["a\tb"]; }|cannot hold a tab
+	{ name = "N"; values = [1]; }, { name = "N"; values = [2]; }|two options are named
+EOF
 
 test_done

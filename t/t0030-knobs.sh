@@ -61,6 +61,19 @@ done <<-\EOF
 	a.c:3,modulo,-1/2		the rate
 	a.c:3,modulo,50%		the rate
 	a.c:3,modulo,1/2,		extrapolate
+	a.c:3,random,1/2,hold		need the strategy modulo
+	a.c:3,modulo,31/32,interpolate	at most 15/16
+	a.c:3,cap			cap needs a number
+	a.c:3,cap,0			cap needs a number
+	a.c:3,cap,1/2			cap needs a number
+	a.c:3,constant			the value must be
+	a.c:3,constant,-1		with no sign
+	a.c:3,constant,0,5		the value must be
+	a.c:3,constant,1e99		1e-60 to 1e60
+	a.c:3@f,constant,2		only a loop
+	a.c:3,every,1			a period from 2
+	a.c:3,every,2,scale:0		counts the arguments from 1
+	a.c:3,fast-math,1		nothing may follow
 	a.c:3,modulo,1/2,min-trips:0	min-trips must be
 	a.c:3,modulo,1/2,min-trips:2,extrapolate	come last
 EOF

@@ -95,4 +95,14 @@ test_expect_success 'a slip never makes an empty plan' '
 	plan_refused "loops = ({ knobs = \"a.c:3\"; });" "did you mean ${Q}knob$Q?"
 '
 
+test_expect_success 'options are written and read back, as text' '
+	records "a.c:3;" "EMPTY=;option" "FLAGS=-D\"a=b\" \\n;option" >expect &&
+	"$TOOL" plan write <expect >plan.conf &&
+	grep "{ name = \"EMPTY\"; value = \"\"; }" plan.conf &&
+	"$TOOL" plan read plan.conf >actual &&
+	test_cmp expect actual &&
+	plan_refused "loops = (); options = ({ name = \"A;B\"; value = \"1\"; });" "plan.conf:1: ${Q}A;B$Q cannot name" &&
+	plan_refused "loops = (); options = ({ name = \"A\"; });" "plan.conf:1: ${Q}value$Q is missing"
+'
+
 test_done

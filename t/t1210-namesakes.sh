@@ -156,7 +156,7 @@ plan_for_group () {
 	profile ./app &&
 	ONLY='' EXCLUDE='' awk -f "$stages/select.awk" table >selected &&
 	mkdir tables &&
-	cat selected selected | TABLES=tables STAGES=$stages \
+	sed "1i # input: 1" selected | TABLES=tables STAGES=$stages \
 		awk -v groups=yes -f "$stages/tables.awk" -f "$stages/candidates.awk" &&
 	awk -F '\t' 'NR > 1 && $2 !~ /@/ { print $2 FS $14 }' tables/loops.tsv >entry &&
 	"$TOOL" plan write <entry >plan.conf

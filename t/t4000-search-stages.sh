@@ -16,7 +16,7 @@ lib=$ROOT/scripts/lib tables=$PWD/tables tab='	' newline='
 
 # program BOUND 'ROLE...' LOOP... <MODEL: a loop is "SHARE[:NOTES[:inner]]"; see model.awk
 program () {
-	bound=$1 roles=$2 margin='' classic=no workers=1 && shift 2 &&
+	bound=$1 roles=$2 margin='' classic=no workers=1 kinds=loop && shift 2 &&
 	cat >program.awk &&
 	rm -rf "$tables" && mkdir "$tables" &&
 	for table in inputs loops trials counts checks faults plans losses timings
@@ -36,12 +36,14 @@ program () {
 		EOF
 		counted=no && case $notes in *counted*) counted=yes ;; esac &&
 		add_row loops "$id" "a.c:$id" "a.c:$id:1" "f$id" no "$share" "$share" 1 0 100 yes "$counted" \
-			"$(test -z "$inner" && echo no || echo yes)" "shape$id" a.c "$notes" - - 1 1 || return
-	done
+			"$(test -z "$inner" && echo no || echo yes)" "shape$id" a.c "$notes" - - 1 1 "$id/1" || return
+	done &&
+	decide gather
 }
 
 decide () {
-	run_stage "$@" bound="$bound" base=0 noise=0 margin="$margin" classic="$classic" workers="$workers"
+	run_stage "$@" bound="$bound" base=0 noise=0 margin="$margin" classic="$classic" workers="$workers" \
+		kinds="$kinds"
 }
 
 serve () {
@@ -60,7 +62,7 @@ drive () {
 # results CUT
 results () {
 	decide screen && decide combine && decide front cut="$1" &&
-	in_tables "$tables" -v on=- -v front_name=front -f "$lib/report/results.awk"
+	in_tables "$tables" -v on=- -v front_name=front -f "$lib/search/names.awk" -f "$lib/report/results.awk"
 }
 
 whole () {
@@ -341,13 +343,24 @@ test_expect_success 'a slip is an error, and never a verdict' '
 '
 
 test_expect_success 'the plugin, the runtime and the manual know every kind of knob in the table' '
-	awk -F "\t" "NR > 1 { for (i = split(\$5, rung, \" \"); i > 0; i--) printf \$2 \"\n\", rung[i] }" \
-		"$lib/search/kinds.tsv" >settings &&
+	program 0.1 training 0.5 </dev/null &&
+	create_table sites &&
+	add_row sites 1 - - - - - - - - - 100 - - - - - scale:1,scale:2,scale:3 - - - - 0.5 - &&
+	cat >settings.awk <<-\EOF &&
+	BEGIN {
+		read_sites()
+		read_kinds()
+		for (kind = 1; kind <= rows["kinds"]; kind++)
+			for (i = rungs_of(1, kind, rung); i > 0; i--)
+				print setting_of(single_at(1, kind, rung[i]))
+	}
+	EOF
+	in_tables "$tables" -v kinds=loop -f "$lib/search/names.awk" -f "$lib/search/kinds.awk" -f settings.awk >settings &&
 	sed "s/^/a.c:1,/" settings | "$TOOL" plan write >every.conf &&
-	is 40 "$("$TOOL" plan read every.conf | wc -l)" &&
+	is 120 "$("$TOOL" plan read every.conf | wc -l)" &&
 	for strategy in $(cut -d , -f 1 settings | sort -u)
 	do
-		grep "^| \`$strategy\`" "$ROOT/doc/loops.md" || return 1
+		grep "^| \`${strategy}[\`,]" "$ROOT/doc/loops.md" "$ROOT/doc/knobs.md" || return 1
 	done
 '
 

@@ -21,7 +21,7 @@ test_expect_success 'each loop gets the strategy and the rate that suit it' '
 	setting total | grep "15/16,extrapolate" &&
 	is "modulo random truncate-end truncate-start" \
 		"$(sed 1d all.out/single.tsv | cut -f 2 | sort -u | paste -s -d " " -)" &&
-	grep "Keeps the last 1/8 of the iterations, of about 1000000 each time" report &&
+	grep "Keeps the last 1/8 of the iterations; it had about 1000000 each time" report &&
 	grep "Keeps 3 of every 4 iterations" report
 '
 

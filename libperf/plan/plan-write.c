@@ -14,7 +14,7 @@ static const char preamble[] =
 
 static const char loops_comment[] =
 	"\n"
-	"# A knob is FILE:LINE[:COLUMN][@FUNCTION] and what to do there; see perforate-plan(5).\n"
+	"# A knob is FILE:LINE[:COLUMN][@FUNCTION] and what to do there.\n"
 	"# A rate is the share of iterations skipped.  A shape is a fingerprint by which the\n"
 	"# place is found again after an edit has moved it.  The figures above describe\n"
 	"# this very list, and the compiler does not use them.\n";

@@ -91,7 +91,9 @@ static tree_code unfold(const source_statement &statement, const written_formula
 		return word == "<" || word == ">" || word == "=" || (word.size() == 4 && word[0] == '.');
 	};
 
-	if (code == MULT_EXPR && before == "/" && TREE_CODE(wanted) == REAL_CST) {
+	const bool divides = before == "/" || (before == "=" && text_of(statement, written.first - 2) == "/");
+
+	if (code == MULT_EXPR && divides && TREE_CODE(wanted) == REAL_CST) {
 		const tree type = TREE_TYPE(wanted);
 		const tree inverse =
 			fold_build2(RDIV_EXPR, type, build_one_cst(type), fold_convert(type, value));

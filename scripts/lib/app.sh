@@ -129,7 +129,7 @@ set_application_option () {
 	--metric) metric=$2 ;;
 	--limit) output_limits=${output_limits:+$output_limits$newline}$(printf %s "$2" | tr '\n' ' ') ;;
 	--writable) allow_writing "$1" "$2" ;;
-	--option | --build-option) given_options=${given_options:+$given_options$newline}$("$tool" app "$1" "$2") ;;
+	--option | --build-option) given_options=$given_options$(shell_words "$1" "$2") ;;
 	esac
 }
 

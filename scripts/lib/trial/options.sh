@@ -6,11 +6,17 @@
 #
 # They reach the commands as text, since any name in our own environment could be one of ours.
 
-# choose_options GIVEN: those from the command line replace the application's of the same name.
+# choose_options WORDS: those from the command line replace the application's of the same name.
 # One that the build is sure to read needs a new build, whether or not the user has said so.
 choose_options () {
-	test -n "$app_options$1" || return 0
-	app_options=$(printf '%s\n' "$app_options" "$1" |
+	eval "set -- $1"
+	while test $# -gt 0
+	do
+		app_options=$app_options$newline$("$tool" app "$1" "$2")
+		shift 2
+	done
+	test -n "$app_options" || return 0
+	app_options=$(printf '%s\n' "$app_options" |
 		COMMANDS="$app_configure $app_build " VARIABLES=" $BUILD_VARIABLES " awk -F "$tab" -v OFS="$tab" '
 		NF {
 			if (ENVIRON["COMMANDS"] ~ "[$][{]?" $1 "[^A-Za-z0-9_]" || ENVIRON["VARIABLES"] ~ "[ \n]" $1 "[ \n]")

@@ -9,7 +9,7 @@
 # open_bench APP: a search in a temporary directory, as far as its keys
 open_bench () {
 	started=$(now)
-	describe_search "$1" 0.1
+	describe_search --kinds loop "$1" 0.1
 	enter_application
 	open_temporary_workspace
 	copy_source
@@ -22,8 +22,7 @@ open_bench () {
 list_first_trials () {
 	begin_tables
 	study_program
-	need_build count
-	list_candidates
+	prepare_screening
 	candidates=$(query loops 'id cost part' refusal=- | awk '$2 >= ($3 == "yes" ? 0.02 : 0.01) { print $1 }')
 }
 
