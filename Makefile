@@ -73,6 +73,7 @@ COMPILERS = gcc-11 aarch64-linux-gnu-gcc
 
 fuzz: all
 	cd $(BUILD) && "$(CURDIR)"/t/fuzz/run.sh "$$PWD/perforate.so" $(FUZZ_SEED) $(FUZZ_PROGRAMS)
+	cd $(BUILD) && "$(CURDIR)"/t/fuzz/edits.sh "$$PWD/perforate.so" $(FUZZ_SEED) $(FUZZ_PROGRAMS)
 
 fuzz-cal: all
 	t/fuzz/cal.sh $(BUILD) $(CAL_TARGET) $(CAL_SECONDS)
@@ -102,7 +103,7 @@ make setup      install the packages that are missing
 make            build $(BUILD)/perforate.so and $(BUILD)/perforate-tool
 make demo       search a small program
 make test       run the tests; T='t0 t2010' picks some
-make fuzz       compare 10,000 generated loops with their originals
+make fuzz       try each kind of knob on 10,000 generated cases
 make fuzz-cal   fuzz the reader of passports for an hour; it needs clang
 make test-kills      kill a search 50 times, and resume it
 make test-packages   try the plugin on Debian's source packages

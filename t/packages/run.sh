@@ -25,6 +25,7 @@ jobs=$(nproc)
 step () {
 	echo "$1, $2: $3" >&2
 	flags="-O2 -fchecking -fplugin=$plugin -fplugin-arg-perforate-mode=$2"
+	test "$2" != switch || flags="$flags -fplugin-arg-perforate-kinds=all"
 	folder=$work/$1-$2
 	set +e
 	(

@@ -89,7 +89,6 @@ begin_tables () {
 	do
 		create_table $table
 	done
-	printf '%s' "${app_options:+$app_options$newline}" >>"$tables/options.tsv"
 	write_inputs no
 	: >"$state/began"
 	noise=0 base_loss=0 round_seconds=0 clock=processor
@@ -112,6 +111,7 @@ study_program () {
 		"$(cat "$work/builds/plain.seconds") + 12 * $round_seconds + $(share_of_budget 8 10)")
 	remember_findings
 	enter_alternative
+	options_in_force >>"$tables/options.tsv"
 	remember_findings
 }
 

@@ -28,6 +28,13 @@ choose_options () {
 		END { for (i = 1; i <= count; i++) print line[name[i]] }')
 }
 
+# Not those that the original command names, and the alternative in its place does not.
+options_in_force () {
+	printf '%s\n' "$app_options" | ORIGINAL="$original_run " ALTERNATIVE="$app_run " awk -F "$tab" '
+		{ use = "[$][{]?" $1 "[^A-Za-z0-9_]" }
+		NF && ($2 == "build" || ENVIRON["ORIGINAL"] !~ use || ENVIRON["ALTERNATIVE"] ~ use)'
+}
+
 # set_options KNOBS: a command that gives each option its value there, or else the original's
 set_options () {
 	test -n "$app_options" || return 0
