@@ -122,15 +122,16 @@ rebuild_units () {
 	do
 		case $unit in
 		/* | ../*) ;;
-		*) touch -c "$tree/$unit" ;;
+		*) touch -c "$tree/${unit%/}" ;;
 		esac
 	done
 	run_build_command "$1" "the build" "$app_build" "${3-}"
 }
 
-# compiled_all KIND UNITS: not every build system goes by the times of files
+# compiled_all KIND UNITS: not every build system goes by the times of files.  A name with a "/"
+# after it is a file that units include.
 compiled_all () {
-	! printf '%s\n' "$2" | sed -E 's,.*/,,; /\.(h|hh|hpp|hxx|H|inc|inl|ipp|tcc)$/d' |
+	! printf '%s\n' "$2" | sed '/\/$/d; s,.*/,,' |
 		grep -qvxF -e "$(sed 's,.*/,,' "$work/builds/$1.arguments" | sort -u)"
 }
 

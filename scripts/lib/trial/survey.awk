@@ -39,7 +39,7 @@ NF != 12 || index($2, root) != 1 { next }
 	}
 
 	# Units where it was not reached may use it too, and its own file leads a build to those.
-	units = joined(joined(units, file, "|"), relative($7), "|")
+	units = joined(joined(units, file "/", "|"), relative($7), "|")
 	count = split($9, note, ",")
 	for (i = 1; i <= count; i++)
 		notes = joined(notes, note[i], ",")
