@@ -327,7 +327,8 @@ static bool instrument_function(cgraph_node *node, const std::vector<constant_us
 		rewrite_loops(loops);
 
 	const bool has_state = allowed && rewrite_calls();
-	const bool changed = has_loops || counts || has_state || is_surveyed || constants.entry.block;
+	const bool changed =
+		has_loops || counts || has_state || is_surveyed || constants.entry.block;
 
 	if (counts || has_state) {
 		node->set_const_flag(false, false);

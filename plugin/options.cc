@@ -73,8 +73,12 @@ static void read_prefix_map(const char *value)
 static void read_kinds(const char *value)
 {
 	static const std::map<std::string, unsigned> known = {
-		{"cap", SWITCH_CAP},   {"hold", SWITCH_HOLD},		{"constant", SWITCH_CONSTANT},
-		{"call", SWITCH_CALL}, {"fast-math", SWITCH_FAST_MATH}, {"all", ~0u},
+		{"cap", SWITCH_CAP},
+		{"hold", SWITCH_HOLD},
+		{"constant", SWITCH_CONSTANT},
+		{"call", SWITCH_CALL},
+		{"fast-math", SWITCH_FAST_MATH},
+		{"all", ~0u},
 	};
 
 	for (const char *rest = value; *rest; rest += *rest == ',') {
@@ -84,7 +88,8 @@ static void read_kinds(const char *value)
 			options.switch_kinds |= known.at(name);
 		else
 			error_at(UNKNOWN_LOCATION,
-				 "perforate: %<kinds%> must list cap, hold, constant, call, fast-math "
+				 "perforate: %<kinds%> must list cap, hold, constant, call, "
+				 "fast-math "
 				 "or all, not %qs",
 				 name.c_str());
 		rest += name.size();

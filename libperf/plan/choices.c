@@ -90,7 +90,8 @@ static bool put_option(const struct job *job, const config_setting_t *item)
 	int is_for_build = false;
 
 	if (!config_setting_is_group(item))
-		return refuse(job, item, "each of '%s' must be { name = \"...\"; values = [...]; }", job->key);
+		return refuse(job, item, "each of '%s' must be { name = \"...\"; values = [...]; }",
+			      job->key);
 	if (!pf_config_check(job->config, item, option_keys, job->error))
 		return false;
 	config_setting_lookup_bool(item, "build", &is_for_build);
@@ -107,15 +108,18 @@ static bool put_option(const struct job *job, const config_setting_t *item)
 		if (!(option.values[option.count++] = value_in(value, numbers[i])))
 			return refuse(job, value, "each of 'values' must be a string or a number");
 		if (pf_config_origin(job->config, value).joined)
-			return refuse(job, value, "'%s' is written as several strings; is a comma missing?",
+			return refuse(job, value,
+				      "'%s' is written as several strings; is a comma missing?",
 				      option.values[i]);
 	}
-	return pf_print_option(job->value, &option, job->error) || refuse(job, item, "%s", job->error->message);
+	return pf_print_option(job->value, &option, job->error) ||
+	       refuse(job, item, "%s", job->error->message);
 }
 
 bool pf_make_options(const struct job *job)
 {
 	if (pf_config_count(job->setting) > PF_MOST_OPTIONS)
-		return refuse(job, job->setting, "'%s' may have at most %d items", job->key, PF_MOST_OPTIONS);
+		return refuse(job, job->setting, "'%s' may have at most %d items", job->key,
+			      PF_MOST_OPTIONS);
 	return put_list(job, '\n', put_option);
 }

@@ -12,9 +12,10 @@ enum {
 
 static bool is_ours(const char *name)
 {
-	static const char *const names[] = {"INPUT",	   "INPUTS",   "OUTPUT",     "JOBS",
-					    "APP_DIR",	   "TMPDIR",   "PATH",	     "COMPILER_PATH",
-					    "PLAIN_BUILD", "ORIGINAL", "PERFORATED", "CCACHE_DISABLE"};
+	static const char *const names[] = {"INPUT",	"INPUTS",	 "OUTPUT",
+					    "JOBS",	"APP_DIR",	 "TMPDIR",
+					    "PATH",	"COMPILER_PATH", "PLAIN_BUILD",
+					    "ORIGINAL", "PERFORATED",	 "CCACHE_DISABLE"};
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 		if (!strcmp(name, names[i]))
@@ -33,14 +34,16 @@ bool pf_check_option_name(const char *name, struct pf_error *error)
 			       "'%s' cannot name an option, which is a variable: "
 			       "use A-Z, a-z, _ and after the first of them 0-9",
 			       name);
-	return !is_ours(name) || pf_fail(error, "'%s' cannot name an option, since perforate sets it", name);
+	return !is_ours(name) ||
+	       pf_fail(error, "'%s' cannot name an option, since perforate sets it", name);
 }
 
 bool pf_check_option_value(const char *value, struct pf_error *error)
 {
 	for (const char *c = value; *c; c++)
 		if (iscntrl((unsigned char)*c))
-			return pf_fail(error, "an option's value cannot hold a tab, a line break or another control character");
+			return pf_fail(error, "an option's value cannot hold a tab, a line break "
+					      "or another control character");
 	return strlen(value) <= LONGEST_VALUE ||
 	       pf_fail(error, "an option's value may have at most %d bytes", LONGEST_VALUE);
 }
@@ -48,13 +51,15 @@ bool pf_check_option_value(const char *value, struct pf_error *error)
 static bool check_values(const struct pf_option *option, struct pf_error *error)
 {
 	if (!option->count || option->count > PF_MOST_VALUES)
-		return pf_fail(error, "the option '%s' must have from 1 to %d values", option->name, PF_MOST_VALUES);
+		return pf_fail(error, "the option '%s' must have from 1 to %d values", option->name,
+			       PF_MOST_VALUES);
 	for (size_t i = 0; i < option->count; i++) {
 		if (!pf_check_option_value(option->values[i], error))
 			return false;
 		for (size_t j = 0; j < i; j++)
 			if (!strcmp(option->values[i], option->values[j]))
-				return pf_fail(error, "the option '%s' has the value '%s' twice", option->name, option->values[i]);
+				return pf_fail(error, "the option '%s' has the value '%s' twice",
+					       option->name, option->values[i]);
 	}
 	return true;
 }

@@ -101,7 +101,9 @@ static void write_entry(FILE *stream, const struct pf_plan_entry *entry, bool is
 
 static void write_options(FILE *stream, const struct pf_plan *plan)
 {
-	fputs("\n# The compiler cannot set these: give them to the program yourself.\noptions = (\n", stream);
+	fputs("\n# The compiler cannot set these: give them to the program yourself.\noptions = "
+	      "(\n",
+	      stream);
 	for (size_t i = 0; i < plan->option_count; i++) {
 		fprintf(stream, "\t{ name = \"%s\"; value = ", plan->options[i].name);
 		pf_config_quote(stream, plan->options[i].value);

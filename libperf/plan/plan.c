@@ -131,8 +131,9 @@ static bool read_option(struct pf_plan *plan, const struct pf_config *config,
 	const char *name, *value;
 
 	if (!config_setting_is_group(option))
-		return pf_config_fail(config, option, error,
-				      "each of 'options' must be { name = \"...\"; value = \"...\"; }");
+		return pf_config_fail(
+			config, option, error,
+			"each of 'options' must be { name = \"...\"; value = \"...\"; }");
 	if (!pf_config_check(config, option, option_keys, error))
 		return false;
 	config_setting_lookup_string(option, "name", &name);

@@ -24,7 +24,7 @@ static inline bool is_blank(const char *text)
 }
 
 static inline bool put_list(const struct job *job, char separator,
-		     bool (*put_item)(const struct job *job, const config_setting_t *item))
+			    bool (*put_item)(const struct job *job, const config_setting_t *item))
 {
 	for (unsigned i = 0; i < pf_config_count(job->setting); i++) {
 		if (i)

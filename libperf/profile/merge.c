@@ -12,8 +12,8 @@
 
 const char *const pf_clock_names[] = {"wall", "cpu"};
 const char *const pf_hint_names[] = {"independent", "reduction", "unknown", "dependent"};
-const char *const pf_note_names[] = {"counted", "strided", "sums",	"io",	   "lock",
-				     "free",	"library", "estimated", "parallel", "cap", "fills"};
+const char *const pf_note_names[] = {"counted", "strided",   "sums",	 "io",	"lock", "free",
+				     "library", "estimated", "parallel", "cap", "fills"};
 
 static int compare_strings(const void *a, const void *b)
 {
@@ -131,7 +131,8 @@ static bool add_to_units(struct pf_profile_loop *loop, const char *unit)
 static unsigned merge_notes(unsigned a, unsigned b)
 {
 	/* These must hold for every copy of a loop, not just for one. */
-	const unsigned promises = 1u << PF_NOTE_COUNTED | 1u << PF_NOTE_STRIDED | 1u << PF_NOTE_CAP | 1u << PF_NOTE_FILLS;
+	const unsigned promises = 1u << PF_NOTE_COUNTED | 1u << PF_NOTE_STRIDED |
+				  1u << PF_NOTE_CAP | 1u << PF_NOTE_FILLS;
 
 	return (a & b) | ((a | b) & ~promises);
 }

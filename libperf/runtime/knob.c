@@ -194,8 +194,8 @@ static int32_t take_digits(struct pf_text *rest, uint64_t *digits)
 
 static const char *parse_value(struct pf_decimal *value, struct pf_text text)
 {
-	static const char malformed[] =
-		"the value must be written like 40, 0.9 or 1e-6, in at most 18 digits and with no sign";
+	static const char malformed[] = "the value must be written like 40, 0.9 or 1e-6, in at "
+					"most 18 digits and with no sign";
 	const int32_t whole = take_digits(&text, &value->digits);
 	const int32_t decimals = take_char(&text, '.') ? take_digits(&text, &value->digits) : 0;
 	uint32_t power = 0;
@@ -319,7 +319,8 @@ static const char *parse_setting(struct pf_knob *knob, struct pf_text text)
 	case PF_CAP:
 		return take_number(&rest, &knob->count) && knob->count && !rest.length
 			       ? NULL
-			       : "cap needs a number of iterations from 1 to 1000000000, as in cap,40";
+			       : "cap needs a number of iterations from 1 to 1000000000, as in "
+				 "cap,40";
 	case PF_CONSTANT:
 		return parse_value(&knob->value, rest);
 	case PF_EVERY:

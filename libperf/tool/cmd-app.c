@@ -27,7 +27,8 @@ static int print_option(const char *flag, char *text)
 
 	option.name = strsep(&text, "=");
 	if (!text)
-		return complain(STATUS_USAGE, "%s needs NAME=ORIGINAL,VALUE..., not '%s'", flag, option.name);
+		return complain(STATUS_USAGE, "%s needs NAME=ORIGINAL,VALUE..., not '%s'", flag,
+				option.name);
 	while (text && option.count <= PF_MOST_VALUES)
 		option.values[option.count++] = strsep(&text, ",");
 	if (!pf_print_option(stdout, &option, &error))
@@ -43,7 +44,8 @@ int cmd_app(int argc, char **argv)
 	if (argc == 3 && (!strcmp(argv[1], "--option") || !strcmp(argv[1], "--build-option")))
 		return print_option(argv[1], argv[2]);
 	if (argc != 2)
-		return complain(STATUS_USAGE, "usage: perforate-tool app (FILE | --[build-]option TEXT)");
+		return complain(STATUS_USAGE,
+				"usage: perforate-tool app (FILE | --[build-]option TEXT)");
 	if (!pf_application_read(&application, argv[1], &error))
 		return complain(STATUS_USAGE, "%s", error.message);
 	for (size_t i = 0; i < application.count; i++)

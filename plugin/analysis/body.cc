@@ -42,11 +42,13 @@ static void add_block(loop_body &body, basic_block block)
 	body.blocks.push_back(added);
 }
 
-/* Any call may lead back to a setjmp.  If that is outside the loop, it is as if the program ended. */
+/* Any call may lead back to a setjmp.  If that is outside the loop, it is as if the program ended.
+ */
 static bool is_longjmp(const class loop *loop, const_edge way)
 {
 	return (way->flags & EDGE_ABNORMAL) && cfun->calls_setjmp && !cfun->has_nonlocal_label &&
-	       !flow_bb_inside_loop_p(loop, way->dest) && is_gimple_call(gsi_stmt(gsi_last_bb(way->src)));
+	       !flow_bb_inside_loop_p(loop, way->dest) &&
+	       is_gimple_call(gsi_stmt(gsi_last_bb(way->src)));
 }
 
 static void add_edges(loop_body &body, size_t from)

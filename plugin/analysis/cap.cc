@@ -16,7 +16,8 @@ static bool ends_in_test(basic_block block)
 	return safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_bb(block))) != NULL;
 }
 
-/* The ways on from the test of WAY_OUT, of which "a || b" has two.  None if a pass can avoid all. */
+/* The ways on from the test of WAY_OUT, of which "a || b" has two.  None if a pass can avoid all.
+ */
 static std::vector<staying_branch> find_ways_on(const loop_body &body, const body_exit &way_out)
 {
 	std::vector<staying_branch> ways;
@@ -62,7 +63,8 @@ static bool comes_before_work(const loop_analysis &loop, const body_exit &way_ou
 /* The end of the loop's own condition; else a test at its top; else the last. */
 loop_cap find_cap(const loop_analysis &loop)
 {
-	loop_cap cap = {"no exit that goes on with the program is tested in every pass", 0, {}, false};
+	loop_cap cap = {
+		"no exit that goes on with the program is tested in every pass", 0, {}, false};
 	bool has_own = false;
 
 	for (size_t i = 0; i < loop.body.exits.size(); i++) {
@@ -84,7 +86,10 @@ loop_cap find_cap(const loop_analysis &loop)
 
 bool has_open_end(const loop_analysis &loop)
 {
-	const auto goes_on = [](const body_exit &way_out) { return classify_exit(way_out) == EXIT_GOES_ON; };
+	const auto goes_on = [](const body_exit &way_out) {
+		return classify_exit(way_out) == EXIT_GOES_ON;
+	};
 
-	return loop.counts.empty() || std::count_if(loop.body.exits.begin(), loop.body.exits.end(), goes_on) > 1;
+	return loop.counts.empty() ||
+	       std::count_if(loop.body.exits.begin(), loop.body.exits.end(), goes_on) > 1;
 }

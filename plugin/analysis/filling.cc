@@ -172,17 +172,20 @@ static bool need_statement(address_search &state, size_t statement)
 /* "if (!row) return;" may be all that makes a later address good. */
 static bool is_guarded_by_untested_exit(const loop_analysis &loop, size_t anchor)
 {
-	return std::any_of(loop.body.exits.begin(), loop.body.exits.end(), [&](const body_exit &way_out) {
-		return way_out.statement < anchor && !(way_out.out->flags & EDGE_EH) &&
-		       !loop.slice.statements[way_out.statement] &&
-		       !loop.slice.study.needs_work[way_out.statement] &&
-		       classify_exit(way_out) != EXIT_ASSERTION;
-	});
+	return std::any_of(
+		loop.body.exits.begin(), loop.body.exits.end(), [&](const body_exit &way_out) {
+			return way_out.statement < anchor && !(way_out.out->flags & EDGE_EH) &&
+			       !loop.slice.statements[way_out.statement] &&
+			       !loop.slice.study.needs_work[way_out.statement] &&
+			       classify_exit(way_out) != EXIT_ASSERTION;
+		});
 }
 
 static bool is_in_address(tree reference, tree operand)
 {
-	const auto finds = [](tree *node, int *, void *wanted) { return *node == wanted ? *node : NULL_TREE; };
+	const auto finds = [](tree *node, int *, void *wanted) {
+		return *node == wanted ? *node : NULL_TREE;
+	};
 
 	return walk_tree_without_duplicates(&reference, finds, operand) != NULL_TREE;
 }
@@ -196,7 +199,8 @@ static void add_filled_cell(loop_filling &filling, const loop_analysis &loop, co
 	if (filled.anchor == NO_INDEX || is_guarded_by_untested_exit(loop, filled.anchor))
 		return;
 	for (const cell_use &use : loop.flow.statements[store].uses)
-		if (use.in_address && is_in_address(gimple_get_lhs(loop.body.statements[store]), use.operand) &&
+		if (use.in_address &&
+		    is_in_address(gimple_get_lhs(loop.body.statements[store]), use.operand) &&
 		    !need_use(state, use))
 			return;
 	if (!state.reads_position || !need_controllers(state, filled.anchor))
@@ -217,7 +221,8 @@ loop_filling find_filling(const loop_analysis &loop)
 
 	if (loop.hazards & HAZARD_FREE)
 		return {"it frees memory, so what an earlier iteration stored may be gone", {}, {}};
-	for (size_t i = 0; i < loop.flow.cells.size() && filling.cells.size() <= MOST_FILLED_CELLS; i++)
+	for (size_t i = 0; i < loop.flow.cells.size() && filling.cells.size() <= MOST_FILLED_CELLS;
+	     i++)
 		if (is_filled(loop, i))
 			add_filled_cell(filling, loop, loop.flow.cells[i]);
 	if (filling.cells.size() > MOST_FILLED_CELLS)

@@ -97,8 +97,8 @@ static const char *const free_functions[] = {
 };
 
 static const char *const allocating_functions[] = {
-	"malloc", "calloc", "aligned_alloc", "posix_memalign", "memalign", "mmap*",
-	"strdup", "strndup", "_Znwm*", "_Znam*", NULL,
+	"malloc", "calloc",  "aligned_alloc", "posix_memalign", "memalign", "mmap*",
+	"strdup", "strndup", "_Znwm*",	      "_Znam*",		NULL,
 };
 
 static bool is_listed(const char *name, const char *const *patterns)

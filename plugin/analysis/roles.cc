@@ -34,12 +34,13 @@ static void fix(tree operand)
 
 static bool is_fixed(tree place)
 {
-	static const std::set<std::string> of_descriptor = {"lbound", "ubound", "stride", "offset",
-							    "span",   "elem_len", "unit"};
+	static const std::set<std::string> of_descriptor = {
+		"lbound", "ubound", "stride", "offset", "span", "elem_len", "unit"};
 	const tree name = name_of(place);
 
-	return fixed.count(name) || (lang_GNU_Fortran() && name && TREE_CODE(name) == FIELD_DECL &&
-				     DECL_NAME(name) && of_descriptor.count(IDENTIFIER_POINTER(DECL_NAME(name))));
+	return fixed.count(name) ||
+	       (lang_GNU_Fortran() && name && TREE_CODE(name) == FIELD_DECL && DECL_NAME(name) &&
+		of_descriptor.count(IDENTIFIER_POINTER(DECL_NAME(name))));
 }
 
 static bool fixes_operand(tree_code code, unsigned operand)
@@ -63,7 +64,8 @@ static bool fixes_operand(tree_code code, unsigned operand)
 /* Or NULL, if the unit has no body of the callee. */
 static tree parameter_for(const gcall *call, unsigned index)
 {
-	const function *body = gimple_call_fndecl(call) ? find_body(gimple_call_fndecl(call)) : NULL;
+	const function *body =
+		gimple_call_fndecl(call) ? find_body(gimple_call_fndecl(call)) : NULL;
 
 	return body ? chain_index(static_cast<int>(index), DECL_ARGUMENTS(body->decl)) : NULL_TREE;
 }
@@ -170,7 +172,8 @@ static constant_role role_in_test(const gimple *statement, tree_code code)
 	if (code == EQ_EXPR || code == NE_EXPR)
 		return ROLE_CODE;
 	for (const edge next : block->succs)
-		if (find_common_loop(block->loop_father, next->dest->loop_father) != block->loop_father)
+		if (find_common_loop(block->loop_father, next->dest->loop_father) !=
+		    block->loop_father)
 			return ROLE_LIMIT;
 	return ROLE_THRESHOLD;
 }

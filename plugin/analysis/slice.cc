@@ -58,7 +58,8 @@ bool ends_iteration(const loop_slice &slice, const loop_body &body, const loop_f
 	return false;
 }
 
-/* As "it" is in "while (next(it)) sum += it->item", and "s" is not in "while (!done(s)) refine(s)". */
+/* As "it" is in "while (next(it)) sum += it->item", and "s" is not in "while (!done(s)) refine(s)".
+ */
 static bool is_only_read(const loop_flow &flow, size_t object, size_t call)
 {
 	const size_t base = flow.cells[object].where.base;
@@ -68,7 +69,8 @@ static bool is_only_read(const loop_flow &flow, size_t object, size_t call)
 			return false;
 	for (size_t i = 0; i < flow.statements.size(); i++)
 		for (const cell_use &use : flow.statements[i].uses)
-			if (i != call && use.through_call && flow.cells[use.cell].where.base == base)
+			if (i != call && use.through_call &&
+			    flow.cells[use.cell].where.base == base)
 				return false;
 	return true;
 }
@@ -285,7 +287,8 @@ const char *find_slice(loop_slice &slice, const loop_body &body, const loop_flow
 		if (const char *danger = secure_exits(slice, body, flow, variables))
 			return danger;
 		if (may_longjmp(slice, body))
-			return "skipped iterations would make a call, in a function that uses setjmp";
+			return "skipped iterations would make a call, in a function that uses "
+			       "setjmp";
 		if (skips_anything(slice, body, flow))
 			return NULL;
 		refusal = "it does nothing but advance and test its position, so there is nothing "

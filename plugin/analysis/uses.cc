@@ -88,15 +88,17 @@ static tree_code unfold(const source_statement &statement, const written_formula
 			  &after = text_of(statement, written.end);
 	const tree value = written.value, one = build_one_cst(TREE_TYPE(value));
 	const auto is_relation = [](const std::string &word) {
-		return word == "<" || word == ">" || word == "=" || (word.size() == 4 && word[0] == '.');
+		return word == "<" || word == ">" || word == "=" ||
+		       (word.size() == 4 && word[0] == '.');
 	};
 
-	const bool divides = before == "/" || (before == "=" && text_of(statement, written.first - 2) == "/");
+	const bool divides =
+		before == "/" || (before == "=" && text_of(statement, written.first - 2) == "/");
 
 	if (code == MULT_EXPR && divides && TREE_CODE(wanted) == REAL_CST) {
 		const tree type = TREE_TYPE(wanted);
-		const tree inverse =
-			fold_build2(RDIV_EXPR, type, build_one_cst(type), fold_convert(type, value));
+		const tree inverse = fold_build2(RDIV_EXPR, type, build_one_cst(type),
+						 fold_convert(type, value));
 
 		return TREE_CODE(inverse) == REAL_CST && has_value(inverse, wanted) ? RDIV_EXPR
 										    : ERROR_MARK;
@@ -104,9 +106,11 @@ static tree_code unfold(const source_statement &statement, const written_formula
 	if (TREE_CODE(value) != INTEGER_CST || TREE_CODE(wanted) != INTEGER_CST ||
 	    !(is_relation(before) || is_relation(after)))
 		return ERROR_MARK;
-	if ((code == LE_EXPR || code == GT_EXPR) && has_value(const_binop(MINUS_EXPR, TREE_TYPE(value), value, one), wanted))
+	if ((code == LE_EXPR || code == GT_EXPR) &&
+	    has_value(const_binop(MINUS_EXPR, TREE_TYPE(value), value, one), wanted))
 		return code == LE_EXPR ? LT_EXPR : GE_EXPR;
-	if ((code == LT_EXPR || code == GE_EXPR) && has_value(const_binop(PLUS_EXPR, TREE_TYPE(value), value, one), wanted))
+	if ((code == LT_EXPR || code == GE_EXPR) &&
+	    has_value(const_binop(PLUS_EXPR, TREE_TYPE(value), value, one), wanted))
 		return code == LT_EXPR ? LE_EXPR : GT_EXPR;
 	return ERROR_MARK;
 }
@@ -122,7 +126,8 @@ static bool is_better(const explanation &one, const explanation &other, tree wan
 	       !(one.statement == other.statement && b.first <= a.first && b.end >= a.end);
 }
 
-static std::vector<explanation> explain(location_t location, tree wanted, tree_code code, bool is_second)
+static std::vector<explanation> explain(location_t location, tree wanted, tree_code code,
+					bool is_second)
 {
 	std::vector<explanation> found, best;
 
@@ -131,7 +136,8 @@ static std::vector<explanation> explain(location_t location, tree wanted, tree_c
 			if (has_value(written.value, wanted)) {
 				found.push_back({statement, &written, code});
 			} else if (is_second) {
-				const tree_code original = unfold(*statement, written, code, wanted);
+				const tree_code original =
+					unfold(*statement, written, code, wanted);
 
 				if (original != ERROR_MARK)
 					found.push_back({statement, &written, original});
@@ -155,7 +161,8 @@ static void add_use(std::vector<constant_use> &uses, constant_use use, location_
 	bool is_needed = false;
 
 	for (const explanation &one : found)
-		if (one.code != found[0].code || !is_same_formula(one.written->whole, found[0].written->whole))
+		if (one.code != found[0].code ||
+		    !is_same_formula(one.written->whole, found[0].written->whole))
 			obstacle = "it cannot be told from another number on its line";
 	for (const explanation &one : found) {
 		for_each_number(one.written->whole, [&](const formula &number) {
@@ -187,7 +194,12 @@ static void add_uses_in(std::vector<constant_use> &uses, gimple *statement)
 	for (unsigned i = 0; !is_idle(statement) && i < gimple_num_ops(statement); i++)
 		if (constant_in(gimple_op(statement, i)))
 			add_use(uses,
-				{{}, role_of_operand(statement, i), gimple_op_ptr(statement, i), statement, code, NULL_TREE},
+				{{},
+				 role_of_operand(statement, i),
+				 gimple_op_ptr(statement, i),
+				 statement,
+				 code,
+				 NULL_TREE},
 				gimple_location(statement), i == (is_test ? 1 : 2), NULL);
 }
 
@@ -238,11 +250,13 @@ use_table find_constant_uses()
 		function *fun = DECL_STRUCT_FUNCTION(node->decl);
 
 		if (fun && fun->cfg)
-			for_each_statement(fun, [&](gimple *statement) { add_uses_in(table[fun], statement); });
+			for_each_statement(fun, [&](gimple *statement) {
+				add_uses_in(table[fun], statement);
+			});
 	}
 	FOR_EACH_DEFINED_VARIABLE(variable)
-		if (!variable->alias && !DECL_EXTERNAL(variable->decl) && DECL_INITIAL(variable->decl))
-			add_initial_uses(table[NULL], variable, variable->decl,
-					 &DECL_INITIAL(variable->decl));
+	if (!variable->alias && !DECL_EXTERNAL(variable->decl) && DECL_INITIAL(variable->decl))
+		add_initial_uses(table[NULL], variable, variable->decl,
+				 &DECL_INITIAL(variable->decl));
 	return table;
 }

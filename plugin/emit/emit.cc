@@ -168,7 +168,10 @@ tree emit_call(cursor &at, tree function, std::initializer_list<tree> arguments)
 
 tree emit_resolved(cursor &at, tree state, tree function, std::initializer_list<tree> arguments)
 {
-	const tree value = emit_value(at, build2(MEM_REF, uint64_type_node, state, build_zero_cst(build_pointer_type(uint64_type_node))), "state");
+	const tree value = emit_value(at,
+				      build2(MEM_REF, uint64_type_node, state,
+					     build_zero_cst(build_pointer_type(uint64_type_node))),
+				      "state");
 	cursor first = emit_if_seldom(at, operate(EQ_EXPR, value, uint64_t{0}));
 
 	emit_assign(first, value, emit_call(first, function, arguments));

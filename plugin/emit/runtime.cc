@@ -113,8 +113,12 @@ tree runtime_function(runtime_entry entry)
 		tree parameters[4];
 	} signatures[] = {
 		{PF_SYMBOL("resolve"), wide, {pointer, const_ptr_type_node, word}},
-		{PF_SYMBOL("resolve_constant"), wide, {pointer, const_ptr_type_node, const_ptr_type_node, wide}},
-		{PF_SYMBOL("resolve_call"), wide, {pointer, const_ptr_type_node, const_ptr_type_node}},
+		{PF_SYMBOL("resolve_constant"),
+		 wide,
+		 {pointer, const_ptr_type_node, const_ptr_type_node, wide}},
+		{PF_SYMBOL("resolve_call"),
+		 wide,
+		 {pointer, const_ptr_type_node, const_ptr_type_node}},
 		{PF_SYMBOL("survey_call"), void_type_node, {pointer, const_ptr_type_node, wide}},
 		{PF_SYMBOL("note_hazard"), void_type_node, {}},
 		{PF_SYMBOL("decide"), wide, {const_ptr_type_node, wide, wide}},
@@ -135,9 +139,9 @@ tree runtime_function(runtime_entry entry)
 		return declarations[entry];
 
 	const auto &[name, result, parameters] = signatures[entry];
-	const tree function =
-		build_fn_decl(name, build_function_type_list(result, parameters[0], parameters[1],
-							     parameters[2], parameters[3], NULL_TREE));
+	const tree function = build_fn_decl(
+		name, build_function_type_list(result, parameters[0], parameters[1], parameters[2],
+					       parameters[3], NULL_TREE));
 
 	/* A leaf needs no abnormal edges in a function that uses setjmp. */
 	DECL_ATTRIBUTES(function) = tree_cons(get_identifier("leaf"), NULL_TREE, NULL_TREE);

@@ -92,7 +92,8 @@ static const char *judge_call(const gcall *call)
 		return "the call does I/O, locks, allocates or frees";
 	if (is_of_library(call))
 		return "the callee belongs to the compiler or to a system header";
-	if ((gimple_call_flags(call) & (ECF_NORETURN | ECF_RETURNS_TWICE)) || gimple_call_must_tail_p(call))
+	if ((gimple_call_flags(call) & (ECF_NORETURN | ECF_RETURNS_TWICE)) ||
+	    gimple_call_must_tail_p(call))
 		return "the call does not return in the usual way";
 	if (AGGREGATE_TYPE_P(result) || (POINTER_TYPE_P(result) && gimple_call_lhs(call)))
 		return "the call returns a pointer or an object, which may not last";
@@ -125,16 +126,18 @@ static std::map<uint32_t, unsigned> scalable_arguments(const gcall *call)
 	return found;
 }
 
-static call_setting emit_switched_setting(cursor &at, const gcall *call, token_ref name, tree setting)
+static call_setting emit_switched_setting(cursor &at, const gcall *call, token_ref name,
+					  tree setting)
 {
 	std::string notes;
 
 	for (const auto &scalable : scalable_arguments(call))
 		notes += (notes.empty() ? "scale:" : ",scale:") + std::to_string(scalable.first);
 
-	const tree state = emit_resolved(at, setting, runtime_function(RUNTIME_RESOLVE_CALL),
-					 {setting, string_address(token_label(name, PF_EVERY, PF_LABEL_TOKEN)),
-					  string_address(survey_row(name, "call", notes))});
+	const tree state =
+		emit_resolved(at, setting, runtime_function(RUNTIME_RESOLVE_CALL),
+			      {setting, string_address(token_label(name, PF_EVERY, PF_LABEL_TOKEN)),
+			       string_address(survey_row(name, "call", notes))});
 
 	return {emit_value(at, fold_convert(uint32_type_node, state), "period"),
 		fold_convert(unsigned_char_type_node, operate(RSHIFT_EXPR, state, 32))};
@@ -142,7 +145,8 @@ static call_setting emit_switched_setting(cursor &at, const gcall *call, token_r
 
 static call_setting emit_planned_setting(cursor &at, const token_site &site)
 {
-	const tree level = options.mode == MODE_ADAPT ? emit_value(at, level_bit(), "level") : NULL_TREE;
+	const tree level =
+		options.mode == MODE_ADAPT ? emit_value(at, level_bit(), "level") : NULL_TREE;
 	call_setting setting = {constant(uint32_type_node, 1), constant(uint32_type_node, 0)};
 
 	for (const auto &[index, wanted] : site.levels) {
@@ -182,7 +186,8 @@ static void emit_survey(cursor &at, const call_memory &memory, tree period, int 
 	cursor surveyed = emit_if(at, operate(EQ_EXPR, period, uint64_t{0}));
 
 	emit_call(surveyed, runtime_function(RUNTIME_SURVEY_CALL),
-		  {memory.setting, emit_call(surveyed, runtime_function(RUNTIME_STATEMENT_COUNTER), {}),
+		  {memory.setting,
+		   emit_call(surveyed, runtime_function(RUNTIME_STATEMENT_COUNTER), {}),
 		   build_int_cst(uint64_type_node, sign)});
 }
 
@@ -193,9 +198,9 @@ static void thin_call(gcall *call, const token_site &site, const call_memory &me
 	const tree result = target ? new_variable(TREE_TYPE(target), "result") : NULL_TREE;
 	cursor before = cursor_ahead_of(call), after = cursor_behind(call);
 	cursor joined = cursor_on_edge(single_succ_edge(after.block), after.location);
-	const call_setting setting = memory.setting
-					     ? emit_switched_setting(before, call, site.at, memory.setting)
-					     : emit_planned_setting(before, site);
+	const call_setting setting =
+		memory.setting ? emit_switched_setting(before, call, site.at, memory.setting)
+			       : emit_planned_setting(before, site);
 	const tree is_on = operate(NE_EXPR, setting.period, 1);
 	const std::map<uint32_t, unsigned> scalable = scalable_arguments(call);
 
@@ -217,7 +222,8 @@ static void thin_call(gcall *call, const token_site &site, const call_memory &me
 	cursor made = emit_if_on(after, memory.setting ? is_on : boolean_true_node);
 
 	emit_survey(made, memory, setting.period, 1);
-	emit_assign(made, memory.left, operate(MINUS_EXPR, operate(MAX_EXPR, setting.period, 1), 1));
+	emit_assign(made, memory.left,
+		    operate(MINUS_EXPR, operate(MAX_EXPR, setting.period, 1), 1));
 	if (result) {
 		gimple_call_set_lhs(call, result);
 		emit_assign(made, memory.last, result);
@@ -241,7 +247,8 @@ static const char *judge_settings(const gcall *call, const token_site &site)
 /* NULL if this build leaves the call alone. */
 static token_site *accept_call(const gcall *call)
 {
-	if (options.mode == MODE_SWITCH && (judge_call(call) || !may_be_costly(gimple_call_fndecl(call))))
+	if (options.mode == MODE_SWITCH &&
+	    (judge_call(call) || !may_be_costly(gimple_call_fndecl(call))))
 		return NULL;
 
 	const std::vector<token_ref> names = find_names(call);
@@ -264,7 +271,8 @@ static void note_hazard(gcall *call)
 {
 	gimple_stmt_iterator at = gsi_for_stmt(call);
 
-	if (options.count_statements && !find_body(gimple_call_fndecl(call)) && call_effects(call).hazards)
+	if (options.count_statements && !find_body(gimple_call_fndecl(call)) &&
+	    call_effects(call).hazards)
 		gsi_insert_before(&at, gimple_build_call(runtime_function(RUNTIME_NOTE_HAZARD), 0),
 				  GSI_SAME_STMT);
 }
@@ -277,7 +285,8 @@ bool rewrite_calls()
 	if (!switches(SWITCH_CALL) && !wants_tokens(PF_EVERY))
 		return false;
 	for_each_statement(cfun, [&](gimple *statement) {
-		if (is_gimple_call(statement) && gimple_call_fndecl(statement) && !calls_runtime(statement))
+		if (is_gimple_call(statement) && gimple_call_fndecl(statement) &&
+		    !calls_runtime(statement))
 			calls.push_back(as_a<gcall *>(statement));
 	});
 	for (gcall *call : calls) {
@@ -294,8 +303,8 @@ bool rewrite_calls()
 		if (!memory.last && gimple_call_lhs(call))
 			memory.last = new_thread_variable(TREE_TYPE(gimple_call_lhs(call)));
 		if (!memory.setting && options.mode == MODE_SWITCH)
-			memory.setting = build_fold_addr_expr(
-				new_static_array(uint64_type_node, sizeof(pf_call) / sizeof(uint64_t)));
+			memory.setting = build_fold_addr_expr(new_static_array(
+				uint64_type_node, sizeof(pf_call) / sizeof(uint64_t)));
 		thin_call(call, *site, memory);
 		site->is_applied = true;
 	}

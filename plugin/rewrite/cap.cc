@@ -15,7 +15,8 @@ void cap_loop(const loop_analysis &loop, cursor &ahead, tree iterations)
 	/* Without a cap the countdown starts at 0, and takes 2^64 passes to get there again. */
 	const tree left = emit_value(
 		ahead,
-		loop.cap.leads ? operate(PLUS_EXPR, iterations, operate(MIN_EXPR, iterations, 1)) : iterations,
+		loop.cap.leads ? operate(PLUS_EXPR, iterations, operate(MIN_EXPR, iterations, 1))
+			       : iterations,
 		"left");
 
 	for (const staying_branch &way : loop.cap.ways_on) {
@@ -24,6 +25,7 @@ void cap_loop(const loop_analysis &loop, cursor &ahead, tree iterations)
 					   ahead.location);
 
 		emit_assign(at, left, operate(MINUS_EXPR, left, 1));
-		emit_branch(at, operate(EQ_EXPR, left, uint64_t{0}), body.exits[loop.cap.exit].out->dest);
+		emit_branch(at, operate(EQ_EXPR, left, uint64_t{0}),
+			    body.exits[loop.cap.exit].out->dest);
 	}
 }

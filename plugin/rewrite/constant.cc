@@ -106,8 +106,9 @@ tree emit_switched_bits(cursor &at, const std::string &label, const std::string 
 static tree emit_number(cursor &at, const formula &number, tree level, location_t location)
 {
 	if (options.mode == MODE_SWITCH)
-		return emit_value(at, from_bits(number, emit_switched_bits(at, label_of(number), row_of(number),
-									   bits_of(number))));
+		return emit_value(
+			at, from_bits(number, emit_switched_bits(at, label_of(number),
+								 row_of(number), bits_of(number))));
 
 	tree value = number.value;
 
@@ -151,7 +152,8 @@ variable_constants replace_constants(const std::vector<constant_use> &uses)
 
 		TREE_ADDRESSABLE(variable) = is_address;
 		emit_assign(constants.entry, variable, value);
-		*use.operand = is_address ? build_fold_addr_expr_with_type(variable, TREE_TYPE(*use.operand))
+		*use.operand = is_address ? build_fold_addr_expr_with_type(variable,
+									   TREE_TYPE(*use.operand))
 					  : variable;
 		restore_code(use);
 		if (options.mode != MODE_APPLY)
@@ -168,7 +170,8 @@ void read_constants(variable_constants &constants)
 	if (constants.variables.empty())
 		return;
 
-	const tree level = options.mode == MODE_ADAPT ? emit_value(at, level_bit(), "level") : NULL_TREE;
+	const tree level =
+		options.mode == MODE_ADAPT ? emit_value(at, level_bit(), "level") : NULL_TREE;
 
 	for (const auto &[variable, use] : constants.variables) {
 		const location_t location = location_of(*use);
@@ -185,8 +188,8 @@ void read_constants(variable_constants &constants)
 static tree switched_initial_value(const constant_use &use)
 {
 	return work_out(use, TREE_TYPE(use.reference), [](const formula &number) {
-		const tree state = build_call_expr(runtime_function(RUNTIME_RESOLVE_CONSTANT), 4, new_state(),
-						   string_address(label_of(number)),
+		const tree state = build_call_expr(runtime_function(RUNTIME_RESOLVE_CONSTANT), 4,
+						   new_state(), string_address(label_of(number)),
 						   string_address(row_of(number)), bits_of(number));
 
 		return from_bits(number, build1(BIT_NOT_EXPR, uint64_type_node, state));
@@ -208,7 +211,8 @@ void tune_initial_values(const std::vector<constant_use> &uses)
 		}
 		TREE_READONLY(get_base_address(use.reference)) = 0;
 		append_to_statement_list(build2(MODIFY_EXPR, TREE_TYPE(use.reference),
-						unshare_expr(use.reference), switched_initial_value(use)),
+						unshare_expr(use.reference),
+						switched_initial_value(use)),
 					 &assignments);
 	}
 	if (assignments)

@@ -15,7 +15,8 @@ static token_ref find_name()
 {
 	const tree name = DECL_NAME(current_function_decl);
 
-	for (const source_statement *statement : statements_at(DECL_SOURCE_LOCATION(current_function_decl)))
+	for (const source_statement *statement :
+	     statements_at(DECL_SOURCE_LOCATION(current_function_decl)))
 		for (size_t i = 0; name && i < statement->tokens.size(); i++)
 			if (statement->tokens[i].text == IDENTIFIER_POINTER(name))
 				return {statement, i};
@@ -50,7 +51,8 @@ bool relax_function()
 {
 	const bool is_surveyed = switches(SWITCH_FAST_MATH) && optimize &&
 				 !flag_unsafe_math_optimizations && loops_over_reals();
-	const token_ref name = is_surveyed || wants_tokens(PF_FAST_MATH) ? find_name() : token_ref{};
+	const token_ref name =
+		is_surveyed || wants_tokens(PF_FAST_MATH) ? find_name() : token_ref{};
 
 	if (!name.statement)
 		return false;

@@ -33,8 +33,9 @@ static tree address_of(tree reference)
 /* An element like REFERENCE. */
 static tree element_at(cursor &at, tree address, tree reference)
 {
-	const tree type = build_aligned_type(TYPE_MAIN_VARIANT(TREE_TYPE(reference)),
-					     std::min(get_object_alignment(reference), TYPE_ALIGN(TREE_TYPE(reference))));
+	const tree type = build_aligned_type(
+		TYPE_MAIN_VARIANT(TREE_TYPE(reference)),
+		std::min(get_object_alignment(reference), TYPE_ALIGN(TREE_TYPE(reference))));
 
 	return build2(MEM_REF, type, emit_value(at, fold_convert(ptr_type_node, address)),
 		      build_zero_cst(reference_alias_ptr_type(reference)));
@@ -42,7 +43,8 @@ static tree element_at(cursor &at, tree address, tree reference)
 
 static bool can_blend(tree reference)
 {
-	return TREE_CODE(TREE_TYPE(reference)) == INTEGER_TYPE || SCALAR_FLOAT_TYPE_P(TREE_TYPE(reference));
+	return TREE_CODE(TREE_TYPE(reference)) == INTEGER_TYPE ||
+	       SCALAR_FLOAT_TYPE_P(TREE_TYPE(reference));
 }
 
 /* With no branch, since the blocks of inner loops must stay as they are. */
@@ -57,11 +59,13 @@ static void note_store(const filled_row &row, gimple *store)
 	const tree is_first = new_variable(boolean_type_node, NULL);
 
 	assign_before(&at, is_first, operate(EQ_EXPR, row.first, zero()));
-	gsi_insert_before(&at, gimple_build_assign(row.first, COND_EXPR, is_first, row.last, row.first),
+	gsi_insert_before(&at,
+			  gimple_build_assign(row.first, COND_EXPR, is_first, row.last, row.first),
 			  GSI_SAME_STMT);
 }
 
-filler start_filling(cursor &ahead, const loop_analysis &loop, uint32_t longest_gap, tree interpolates)
+filler start_filling(cursor &ahead, const loop_analysis &loop, uint32_t longest_gap,
+		     tree interpolates)
 {
 	filler state = {loop, {}, interpolates};
 	const auto variable = [&](const char *name) { return emit_value(ahead, zero(), name); };
@@ -80,7 +84,8 @@ filler start_filling(cursor &ahead, const loop_analysis &loop, uint32_t longest_
 		if (longest_gap && can_blend(target_of(state, cell.stores[0]))) {
 			row.stride = cell.is_row ? variable("stride") : zero();
 			row.is_irregular = variable("is_irregular");
-			row.gap = create_tmp_var(build_array_type_nelts(sizetype, longest_gap), "gap");
+			row.gap = create_tmp_var(build_array_type_nelts(sizetype, longest_gap),
+						 "gap");
 			row.gap_length = variable("gap_length");
 			silence_uninitialized(row.gap);
 		}
@@ -115,19 +120,22 @@ static void hold_element(cursor &at, const filler &state, const filled_row &row)
 
 	const tree address = emit_value(at, address_of(reference), "to");
 
-	emit_assign(at, row.first, row.cell.is_row ? emit_choice(at, row.first, row.first, address) : address);
+	emit_assign(at, row.first,
+		    row.cell.is_row ? emit_choice(at, row.first, row.first, address) : address);
 	if (row.gap && row.cell.is_row)
 		check_stride(at, row, address);
 	emit_assign(at, row.last, address);
 
 	const tree extent = as_signed(row.extent);
-	const tree offset = operate(MIN_EXPR,
-				    operate(MAX_EXPR, as_signed(operate(MINUS_EXPR, address, row.first)),
-					    operate(MIN_EXPR, extent, zero())),
-				    operate(MAX_EXPR, extent, zero()));
+	const tree offset =
+		operate(MIN_EXPR,
+			operate(MAX_EXPR, as_signed(operate(MINUS_EXPR, address, row.first)),
+				operate(MIN_EXPR, extent, zero())),
+			operate(MAX_EXPR, extent, zero()));
 	cursor held = emit_if(at, row.source);
 	const tree from = element_at(
-		held, row.cell.is_row ? operate(PLUS_EXPR, row.source, offset) : row.source, reference);
+		held, row.cell.is_row ? operate(PLUS_EXPR, row.source, offset) : row.source,
+		reference);
 
 	if (is_gimple_reg_type(TREE_TYPE(reference)))
 		emit_assign(held, reference, from);
@@ -142,8 +150,9 @@ static tree gap_entry(const filled_row &row, tree index)
 
 static tree differs_in_extent(const filled_row &row)
 {
-	return row.cell.is_row ? operate(MINUS_EXPR, operate(MINUS_EXPR, row.last, row.first), row.extent)
-			       : zero();
+	return row.cell.is_row
+		       ? operate(MINUS_EXPR, operate(MINUS_EXPR, row.last, row.first), row.extent)
+		       : zero();
 }
 
 static void end_skipped_pass(cursor &at, const filler &state, const filled_row &row)
@@ -152,9 +161,11 @@ static void end_skipped_pass(cursor &at, const filler &state, const filled_row &
 		const tree last_index = TYPE_MAX_VALUE(TYPE_DOMAIN(TREE_TYPE(row.gap)));
 		cursor wanted = emit_if(at, state.interpolates);
 		cursor noted = emit_if(wanted, operate(LE_EXPR, row.gap_length, last_index));
-		const tree is_unlike = operate(BIT_IOR_EXPR, row.is_irregular, differs_in_extent(row));
+		const tree is_unlike =
+			operate(BIT_IOR_EXPR, row.is_irregular, differs_in_extent(row));
 
-		emit_assign(noted, gap_entry(row, row.gap_length), emit_choice(noted, is_unlike, zero(), row.first));
+		emit_assign(noted, gap_entry(row, row.gap_length),
+			    emit_choice(noted, is_unlike, zero(), row.first));
 		emit_assign(noted, row.gap_length, operate(PLUS_EXPR, row.gap_length, 1));
 		emit_assign(noted, row.is_irregular, zero());
 	}
@@ -163,11 +174,12 @@ static void end_skipped_pass(cursor &at, const filler &state, const filled_row &
 
 skeleton build_filling_skeleton(const filler &state)
 {
-	skeleton bones = build_skeleton(state.loop, state.loop.filling.statements, [&](cursor &at, size_t statement) {
-		for (const filled_row &row : state.rows)
-			if (row.cell.anchor == statement)
-				hold_element(at, state, row);
-	});
+	skeleton bones = build_skeleton(state.loop, state.loop.filling.statements,
+					[&](cursor &at, size_t statement) {
+						for (const filled_row &row : state.rows)
+							if (row.cell.anchor == statement)
+								hold_element(at, state, row);
+					});
 
 	for (const filled_row &row : state.rows)
 		end_skipped_pass(bones.last, state, row);
@@ -200,16 +212,19 @@ static tree blend(tree held, tree kept, tree part, tree whole)
 	const tree scaled = operate(MULT_EXPR, operate(MINUS_EXPR, fold_convert(type, kept), start),
 				    as_signed(part));
 
-	const tree step = operate(FLOAT_TYPE_P(type) ? RDIV_EXPR : TRUNC_DIV_EXPR, scaled, as_signed(whole));
+	const tree step =
+		operate(FLOAT_TYPE_P(type) ? RDIV_EXPR : TRUNC_DIV_EXPR, scaled, as_signed(whole));
 
-	return FLOAT_TYPE_P(type) ? operate(PLUS_EXPR, held, convert_number(own, step)) : operate(PLUS_EXPR, start, step);
+	return FLOAT_TYPE_P(type) ? operate(PLUS_EXPR, held, convert_number(own, step))
+				  : operate(PLUS_EXPR, start, step);
 }
 
 static void blend_gap(cursor &at, const filled_row &row, tree reference)
 {
 	const tree steps = operate(TRUNC_DIV_EXPR, as_signed(row.extent),
 				   emit_choice(at, row.stride, row.stride, size_one_node));
-	const tree length = emit_value(at, operate(PLUS_EXPR, fold_convert(sizetype, steps), 1), "length");
+	const tree length =
+		emit_value(at, operate(PLUS_EXPR, fold_convert(sizetype, steps), 1), "length");
 
 	emit_loop(at, row.gap_length, [&](cursor &in_gap, tree pass) {
 		const tree start = emit_value(in_gap, gap_entry(row, pass));
@@ -217,12 +232,15 @@ static void blend_gap(cursor &at, const filled_row &row, tree reference)
 
 		emit_loop(stored, length, [&](cursor &in_row, tree index) {
 			const tree offset = operate(MULT_EXPR, index, row.stride);
-			const tree held = element_at(in_row, operate(PLUS_EXPR, start, offset), reference);
-			const tree kept = element_at(in_row, operate(PLUS_EXPR, row.first, offset), reference);
+			const tree held =
+				element_at(in_row, operate(PLUS_EXPR, start, offset), reference);
+			const tree kept = element_at(in_row, operate(PLUS_EXPR, row.first, offset),
+						     reference);
 
 			emit_assign(in_row, held,
 				    blend(emit_value(in_row, held), emit_value(in_row, kept),
-					  operate(PLUS_EXPR, pass, 1), operate(PLUS_EXPR, row.gap_length, 1)));
+					  operate(PLUS_EXPR, pass, 1),
+					  operate(PLUS_EXPR, row.gap_length, 1)));
 		});
 	});
 }
@@ -235,7 +253,8 @@ void end_kept_pass(cursor &at, const filler &state)
 		if (row.gap) {
 			cursor has_gap = emit_if(stored, row.gap_length);
 			cursor has_source = emit_if(has_gap, row.source);
-			cursor alike = emit_if(has_source, operate(EQ_EXPR, differs_in_extent(row), zero()));
+			cursor alike = emit_if(has_source,
+					       operate(EQ_EXPR, differs_in_extent(row), zero()));
 
 			blend_gap(alike, row, target_of(state, row.cell.stores[0]));
 			emit_assign(at, row.gap_length, zero());

@@ -131,18 +131,21 @@ static skeleton add_filling(const guard &state, cursor &ahead, cursor &after_bod
 	const pf_knob *knob = state.plan.knob;
 	const filler filling =
 		start_filling(ahead, loop, longest_gap(knob),
-			      knob ? boolean_true_node : operate(EQ_EXPR, state.plan.state, PF_SWITCH_INTERPOLATING));
+			      knob ? boolean_true_node
+				   : operate(EQ_EXPR, state.plan.state, PF_SWITCH_INTERPOLATING));
 	const skeleton bones = choose_skeleton(state, filling);
 	const auto end_pass = [&](cursor &at) {
 		cursor on = knob ? emit_if(at, boolean_true_node)
-				 : emit_if_seldom(at, operate(GE_EXPR, state.plan.state, PF_SWITCH_HOLDING));
+				 : emit_if_seldom(at, operate(GE_EXPR, state.plan.state,
+							      PF_SWITCH_HOLDING));
 
 		end_kept_pass(on, filling);
 	};
 
 	end_pass(after_body);
 	for (size_t i = 0; longest_gap(knob) && i < loop.body.exits.size(); i++) {
-		if (!loop.exit_ends_iteration[i] || !is_tested(loop.slice, loop.body, loop.body.exits[i]))
+		if (!loop.exit_ends_iteration[i] ||
+		    !is_tested(loop.slice, loop.body, loop.body.exits[i]))
 			continue;
 
 		cursor leaving = cursor_on_edge(loop.body.exits[i].out, ahead.location);
@@ -160,9 +163,12 @@ void guard_loop(const loop_analysis &loop, const pf_knob *knob)
 	const tree trips = !knob || pf_needs_trip_count(knob->strategy) || knob->min_trips
 				   ? emit_trips(ahead, loop)
 				   : NULL_TREE;
-	guard state = {loop,	  start_schedule(ahead, *loop.where, knob, trips, loop.unscalable, abilities),
-		       {},	  NULL_TREE,
-		       NULL_TREE, NULL_TREE};
+	guard state = {loop,
+		       start_schedule(ahead, *loop.where, knob, trips, loop.unscalable, abilities),
+		       {},
+		       NULL_TREE,
+		       NULL_TREE,
+		       NULL_TREE};
 	cursor after_body = cursor_on_edge(loop.body.back, location);
 	skeleton bones = abilities & PF_CAN_FILL ? add_filling(state, ahead, after_body)
 						 : build_skeleton(loop, loop.slice.statements);

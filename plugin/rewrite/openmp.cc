@@ -156,8 +156,8 @@ void guard_openmp_loop(const site &where, gimple *marker, const pf_knob *knob, t
 	if (condition)
 		at = emit_if(at, condition);
 
-	const schedule plan =
-		start_schedule(at, where, knob, gimple_assign_rhs2(marker), UNSCALABLE_SHARED_WORK, PF_CAN_SKIP);
+	const schedule plan = start_schedule(at, where, knob, gimple_assign_rhs2(marker),
+					     UNSCALABLE_SHARED_WORK, PF_CAN_SKIP);
 	const tree skips = emit_skips(at, plan, gimple_assign_rhs1(marker));
 
 	emit_assign(at, gimple_assign_lhs(marker), invert_truthvalue(skips));

@@ -30,7 +30,8 @@ const char *judge_knob(const loop_analysis &loop, const pf_knob &knob)
 
 unsigned abilities_of(const loop_analysis &loop)
 {
-	return (loop.refusal ? 0 : PF_CAN_SKIP) | (switches(SWITCH_CAP) && !loop.cap.refusal ? PF_CAN_CAP : 0) |
+	return (loop.refusal ? 0 : PF_CAN_SKIP) |
+	       (switches(SWITCH_CAP) && !loop.cap.refusal ? PF_CAN_CAP : 0) |
 	       (switches(SWITCH_HOLD) && !loop.filling.refusal ? PF_CAN_FILL : 0);
 }
 

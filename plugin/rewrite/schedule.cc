@@ -52,9 +52,10 @@ schedule start_schedule(cursor &at, const site &where, const pf_knob *knob, tree
 	plan.setting = build_fold_addr_expr(setting);
 	plan.decisions = emit_value(at, constant(uint64_type_node, 0), "decisions");
 
-	const tree state = emit_resolved(at, plan.setting, runtime_function(RUNTIME_RESOLVE),
-					 {plan.setting, loop_label(where, trips != NULL_TREE, unscalable),
-					  constant(uint32_type_node, abilities)});
+	const tree state =
+		emit_resolved(at, plan.setting, runtime_function(RUNTIME_RESOLVE),
+			      {plan.setting, loop_label(where, trips != NULL_TREE, unscalable),
+			       constant(uint32_type_node, abilities)});
 
 	plan.state = emit_value(at, fold_convert(uint32_type_node, state), "state");
 	plan.cap = operate(RSHIFT_EXPR, state, 32);

@@ -122,10 +122,16 @@ static basic_block copy_block(copier &state, size_t index)
 	return state.starts[index];
 }
 
-skeleton build_skeleton(const loop_analysis &loop, const index_set &statements, const skeleton_hook &hook)
+skeleton build_skeleton(const loop_analysis &loop, const index_set &statements,
+			const skeleton_hook &hook)
 {
 	const size_t count = loop.body.blocks.size();
-	copier state = {loop, {{}, statements}, hook, std::vector<basic_block>(count), std::vector<cursor>(count), {}};
+	copier state = {loop,
+			{{}, statements},
+			hook,
+			std::vector<basic_block>(count),
+			std::vector<cursor>(count),
+			{}};
 
 	state.result.first = copy_block(state, 0);
 	return state.result;

@@ -75,15 +75,17 @@ static const definition *find_definition(const std::string &name, const source_s
 	const definition *found = NULL;
 
 	for (auto one = first; one != end; ++one)
-		if (!found || (one->second.statement->file == use.file && one->second.statement <= &use))
+		if (!found ||
+		    (one->second.statement->file == use.file && one->second.statement <= &use))
 			found = &one->second;
 	return found;
 }
 
 tree convert_number(tree type, tree number)
 {
-	return INTEGRAL_TYPE_P(type) && FLOAT_TYPE_P(TREE_TYPE(number)) ? fold_build1(FIX_TRUNC_EXPR, type, number)
-									: fold_convert(type, number);
+	return INTEGRAL_TYPE_P(type) && FLOAT_TYPE_P(TREE_TYPE(number))
+		       ? fold_build1(FIX_TRUNC_EXPR, type, number)
+		       : fold_convert(type, number);
 }
 
 tree real_constant(const std::string &text, tree type)
@@ -110,7 +112,8 @@ static tree read_number(std::string text)
 	text.erase(std::min(text.find_first_not_of("0123456789.eE+-"), text.size()));
 	if (text.find_first_of(".eE") != std::string::npos)
 		return real_constant(text, is_float ? float_type_node : double_type_node);
-	return text.size() > 18 ? NULL_TREE : build_int_cst(long_long_integer_type_node, atoll(text.c_str()));
+	return text.size() > 18 ? NULL_TREE
+				: build_int_cst(long_long_integer_type_node, atoll(text.c_str()));
 }
 
 static bool take(parser &state, const char *word)
@@ -153,7 +156,8 @@ static bool parse_name(parser &state, const std::string &name, formula &result)
 	if (!parse_sum(inner, result) || inner.next != inner.end)
 		return false;
 	if (has_word(home, "float") || has_word(home, "double"))
-		wrap(result, NOP_EXPR, has_word(home, "float") ? float_type_node : double_type_node);
+		wrap(result, NOP_EXPR,
+		     has_word(home, "float") ? float_type_node : double_type_node);
 	return true;
 }
 
@@ -171,8 +175,9 @@ static bool parse_factor(parser &state, formula &result)
 	if (is_number(word)) {
 		const tree value = read_number(word);
 
-		result = {ERROR_MARK, value ? TREE_TYPE(value) : NULL_TREE, {}, {&statement, at}, value,
-			  state.is_named};
+		result = {ERROR_MARK, value ? TREE_TYPE(value) : NULL_TREE,
+			  {},	      {&statement, at},
+			  value,      state.is_named};
 		return value != NULL_TREE;
 	}
 	if (word == "-") {
@@ -187,7 +192,8 @@ static bool parse_factor(parser &state, formula &result)
 		if (!parse_factor(state, result))
 			return false;
 		if (after == "double" || after == "float")
-			wrap(result, NOP_EXPR, after == "float" ? float_type_node : double_type_node);
+			wrap(result, NOP_EXPR,
+			     after == "float" ? float_type_node : double_type_node);
 		return true;
 	}
 	if (word == "(" || (ISIDST(word[0]) && take(state, "(")))
@@ -240,7 +246,8 @@ static void add_formulas_from(std::vector<written_formula> &found,
 		if (!is_parsed || state.next != end)
 			continue;
 
-		const tree value = evaluate(whole, [](const formula &number) { return number.value; });
+		const tree value =
+			evaluate(whole, [](const formula &number) { return number.value; });
 
 		if (CONSTANT_CLASS_P(value))
 			found.push_back({first, end, whole, value});
@@ -266,9 +273,10 @@ const std::vector<written_formula> &formulas_in(const source_statement &statemen
 bool is_same_formula(const formula &a, const formula &b)
 {
 	if (a.code == NOP_EXPR || b.code == NOP_EXPR)
-		return a.code == NOP_EXPR ? is_same_formula(a.operands[0], b) : is_same_formula(b, a);
+		return a.code == NOP_EXPR ? is_same_formula(a.operands[0], b)
+					  : is_same_formula(b, a);
 	return a.code == b.code && a.number.statement == b.number.statement &&
 	       a.number.index == b.number.index &&
-	       std::equal(a.operands.begin(), a.operands.end(), b.operands.begin(), b.operands.end(),
-			  is_same_formula);
+	       std::equal(a.operands.begin(), a.operands.end(), b.operands.begin(),
+			  b.operands.end(), is_same_formula);
 }

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
  * Arithmetic on numbers, as the source has it.  The front end leaves only its result: of
- * "error < TOLERANCE * TOLERANCE" just a constant, with no position.  So each stretch of a statement
- * that is such arithmetic is worked out again, through macros and named constants.
+ * "error < TOLERANCE * TOLERANCE" just a constant, with no position.  So each stretch of a
+ * statement that is such arithmetic is worked out again, through macros and named constants.
  */
 #ifndef PERFORATE_FORMULA_H
 #define PERFORATE_FORMULA_H

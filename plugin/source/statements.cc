@@ -101,7 +101,8 @@ static void split_at(statement_list &all, splitter &state, const token &next)
 	state.braces += (word == "{") - (word == "}");
 	state.parentheses += (word == "(") - (word == ")");
 
-	const bool ends_head = word == ")" && (state.parentheses < 0 || (is_head && !state.parentheses));
+	const bool ends_head =
+		word == ")" && (state.parentheses < 0 || (is_head && !state.parentheses));
 
 	state.open.tokens.push_back(next);
 	if (ends_head)
@@ -179,7 +180,8 @@ static statement_list read_fortran(const std::string &file)
 		number++;
 		if (all.size() < starts.size() && starts[all.size()].line == number) {
 			all.push_back({file, {}, false});
-			lex_fortran(all.back().tokens, line, number, starts[all.size() - 1].column - 1);
+			lex_fortran(all.back().tokens, line, number,
+				    starts[all.size() - 1].column - 1);
 		} else if (!all.empty() && !strchr(is_fixed ? "#!cC*" : "#", line[0])) {
 			lex_fortran(all.back().tokens, line, number,
 				    std::min(margin, line.find('!')));

@@ -11,7 +11,7 @@ namespace
 
 struct outcome {
 	const request *wanted;
-	token_site *site; /* NULL if it is not in the text */
+	token_site *site;  /* NULL if it is not in the text */
 	std::string rival; /* another file that the knob fits */
 };
 
@@ -47,7 +47,8 @@ token_site &site_at(token_ref at, pf_kind kind)
 bool wants_tokens(pf_kind kind)
 {
 	return std::any_of(outcomes.begin(), outcomes.end(), [&](const outcome &result) {
-		return result.wanted->knob.kind == kind && result.site && !result.site->levels.empty();
+		return result.wanted->knob.kind == kind && result.site &&
+		       !result.site->levels.empty();
 	});
 }
 
@@ -111,7 +112,8 @@ static bool suits_kind(token_ref at, pf_kind kind)
 		text_of(*at.statement, at.index - 1) == "subroutine");
 }
 
-static token_ref first_on_line(const std::string &file, unsigned line, unsigned column, pf_kind kind)
+static token_ref first_on_line(const std::string &file, unsigned line, unsigned column,
+			       pf_kind kind)
 {
 	for (const source_statement *statement : statements_on_line(file, line))
 		for (size_t i = 0; i < statement->tokens.size(); i++)
@@ -143,7 +145,8 @@ std::string token_label(token_ref at, pf_kind kind, char tag)
 	const token_ref first = first_on_line(at.statement->file, word.line, 0, kind);
 	const bool is_first = first.statement && &token_of(first) == &word;
 
-	return std::string({tag, '\0', static_cast<char>(is_first ? PF_LABEL_FIRST : PF_LABEL_LATER)}) +
+	return std::string(
+		       {tag, '\0', static_cast<char>(is_first ? PF_LABEL_FIRST : PF_LABEL_LATER)}) +
 	       format_place({mapped_path(at.statement->file), word.line, word.column}) + '\0';
 }
 
@@ -178,7 +181,8 @@ void match_token_request(const request &wanted)
 	for (const std::string &file : files) {
 		const token_ref at = find_token(wanted, file);
 
-		if (at.statement && result.site && !is_same_file(file, result.site->at.statement->file))
+		if (at.statement && result.site &&
+		    !is_same_file(file, result.site->at.statement->file))
 			result.rival = file;
 		else if (result.rival.empty() && (at.statement || files.size() == 1))
 			result.rival = find_rival(wanted, file);
@@ -215,11 +219,13 @@ static std::string fault_of(const outcome &result)
 	if (result.site->refusal && !(wanted.shape && is_header))
 		return result.site->refusal;
 	if (result.site->at.statement->in_function_macro && is_expanded())
-		return "the " + noun + " is in a macro, and cannot be recognised after preprocessing";
+		return "the " + noun +
+		       " is in a macro, and cannot be recognised after preprocessing";
 	if (wanted.shape || is_header)
 		return "";
 	return wanted.knob.kind == PF_CONSTANT
-		       ? "the number is a size, an index or a label, or is folded away or not compiled"
+		       ? "the number is a size, an index or a label, or is folded away or not "
+			 "compiled"
 		       : "no direct call or definition of a function is compiled at that position";
 }
 

@@ -67,7 +67,7 @@ function constant_case(number,    is_real, old, new, use, name) {
 	old = is_real ? pick("0.25#2.0#1e-3#0.9#12.5#.3#4.#0.7f") : pick("5#8#16#23#100")
 	new = is_real ? pick("0.5#1.75#3e-2#4.0#0.1") : pick("2#3#7#12#64#300")
 	use = is_real ? pick("x *= @;#x /= @;#x = @ - x;#x += -@ * n;#if (x > @) x = s;#while (x > @) x = x / (s + 2);#" \
-			     "x = twice(@) * x;#x = x * (@ / 7);#x = fmin(x, @);#f = f * @;#x = n < s + 6 ? @ : x;#x += @ * 3 * x;") : \
+			     "x = twice(@) * x;#x = x * (@ / 7);#x = fmin(x, @);#f = f * (float)@;#x = n < s + 6 ? @ : x;#x += @ * 3 * x;") : \
 		pick("for (int i = 0; i < @; i++) s += i;#for (int i = 0; i <= @; i++) s += i;#for (int i = 0; i < n; i += @) s += i;#" \
 		     "if (n > @) s = -n;#if (n >= @) s = -n;#for (unsigned i = n; i > @; i--) s++;#if (@ < n) x = -x;#if (b < @) s--;")
 	name = pick("##macro#constant")

@@ -44,6 +44,9 @@ MILESTONE_RUNS=100
 # With fewer candidates left to screen, the final plan comes nearly as soon as a first would.
 FEW_CANDIDATES=5
 
+# If so many of the largest have given no first plan, the slack is more likely in a constant.
+EARLY_CANDIDATES=10
+
 # Tests bring a clock of their own, so that no verdict of theirs rests on the real one.
 # shellcheck source=/dev/null
 test -z "${PERFORATE_TEST_CLOCK-}" || . "$PERFORATE_TEST_CLOCK"
@@ -131,8 +134,8 @@ verify_first_plan () {
 	done
 }
 
-# screen_candidates first|all [PARAMETER=VALUE...]: until there is a first plan, or all are done.
-# With a budget, for at most half of it.  Sets $is_screened.
+# screen_candidates early|first|all [PARAMETER=VALUE...]: the largest or all, until there is a first
+# plan; or else all.  With a budget, for at most half of it.  Sets $is_screened.
 screen_candidates () {
 	local goal="$1" began until=0 batch=$BATCH
 
@@ -147,8 +150,9 @@ screen_candidates () {
 		is_screened=yes
 		has_rows requests || break
 		is_screened=no
+		test "$goal" != early || test "$(grep -c 'yes$' "$tables/screened.tsv")" -lt $EARLY_CANDIDATES || break
 		serve_requests $((batch * jobs))
-		if test "$goal" = first &&
+		if test "$goal" != all &&
 			{ test -n "$budget" || test "$(grep -c 'no$' "$tables/screened.tsv")" -ge $FEW_CANDIDATES; }
 		then
 			verify_first_plan $FIRST_GAIN
@@ -206,6 +210,9 @@ find_plan () {
 	test -z "$on" || measure_alternatives
 	verify_last_plan
 	prepare_screening
+	test -n "$best_speedup" || test "$classic" = yes || screen_candidates early
+	test -z "$budget" || test "$classic" = yes || verify_first_plan 1.05
+	sift_constants
 	test -n "$best_speedup" || test "$classic" = yes || screen_candidates first
 	test -z "$budget" || test "$classic" = yes || verify_first_plan 1.05
 	until test "$is_screened/$is_weighed/$is_sifted" = yes/yes/yes

@@ -42,11 +42,11 @@ function is_candidate(site, share) {
 	return has_share(site, share * (of_site(site, "part") == "yes" || of_site(site, "target") == "call" ? PART_SHARES : 1))
 }
 
-# In tests of whether to skip: none for a stride, one for a guard, and two for a hash.
+# In tests of whether to skip: none for a stride, one for a guard, and two for a hash or a blend.
 function overhead_of(single,    overhead) {
 	overhead = get("kinds", kind_of[single], "overhead")
-	if (overhead == "hash" || overhead == "guard" || overhead == "none")
-		return overhead == "hash" ? 2 : overhead == "guard"
+	if (overhead !~ /^stride/)
+		return overhead ~ /hash|blend/ ? 2 : overhead == "guard"
 	return of_site(site_of(single), "strided") == "no" ||
 		(overhead == "stride-from-half" && rate[single] < 0.5)
 }

@@ -42,7 +42,7 @@ digest_program () {
 	source=$(digest_tree "$work/source")
 	digest "$source" "$(digest_command "$app_configure")" "$(digest_command "$app_build")" \
 		"$(sha256sum <"$plugin")" "$("$tool" --version)" "$(gcc --version 2>&1)" "$(uname -m)" \
-		"$(sha256sum <"$tool")" "$(build_settings "$work/source")" "$(set_options '')"
+		"$(sha256sum <"$tool")" "$(build_settings "$work/source")" "$(set_options '')" "$switched_kinds"
 }
 
 # source_root KIND: the folder from which loops are named

@@ -180,6 +180,8 @@ run_as_built () {
 need_profile () {
 	local cause="the plugin never ran on the program that it starts, or no loop of that program ran"
 
+	cause="$cause.  Does the build choose a compiler other than GCC?"
+
 	test -z "$(find "$2" -name '*.profile')" || return 0
 	test -z "$(find "$2" -name '*.running')" ||
 		cause="the program was killed, or does not end through exit()"

@@ -55,7 +55,7 @@ key_store () {
 		say "the source or its build has changed, so the earlier trials do not apply"
 	fi
 	enter_store "$program"
-	drop_doubtful_builds "$program $switched_kinds"
+	drop_doubtful_builds "$program"
 	key_inputs
 }
 

@@ -78,14 +78,15 @@ limits_for () {
 	switch) baseline=$(baseline_here "$2" switch) ;;
 	*) baseline=$(baseline_here "$2" plain) ;;
 	esac
-	limits_after "$baseline" | tee "$known.$slot"
+	limits_after "$baseline" "$1" | tee "$known.$slot"
 	mv "$known.$slot" "$known"
 }
 
-# limits_after BASELINE: or after a line from supervise, which has its figures in the same places
+# limits_after BASELINE [KIND]: or after a line from supervise, which has its figures in the same
+# places.  Many trials keep a solver from converging, and none that is so slow is of any use.
 limits_after () {
-	echo "$1" | awk '{
-		printf "%.3f %.3f %.0f %.0f %.0f\n", 15 + 20 * $3, 1 + 5 * $4,
+	echo "$1" | awk -v kind="${2-}" '{
+		printf "%.3f %.3f %.0f %.0f %.0f\n", 15 + 20 * $3, kind == "switch" ? 0.3 + 2.5 * $4 : 1 + 5 * $4,
 			2^28 + 4 * $5, 2^26 + 10 * $6, 64 + 4 * $7
 	}'
 }
