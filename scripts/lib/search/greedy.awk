@@ -11,6 +11,9 @@ function begin_plan() {
 	# To be worth its share of the risk.
 	MIN_STEP_GAIN = 1.01
 
+	# Beyond this, much of the time that is left is in libraries and the kernel, and in no count.
+	MOST_TRUSTED_GAIN = 8
+
 	# A figure from this very plan is preferred to a slightly better one from an earlier.
 	FRESH = 1.25
 
@@ -26,6 +29,10 @@ function begin_plan() {
 	create("steps")
 	current = "none"
 	judge_point(current)
+}
+
+function least_step_gain() {
+	return 1 + (MIN_STEP_GAIN - 1) * max(expected(current) / MOST_TRUSTED_GAIN, 1)
 }
 
 function is_worth(saves, least_gain) {
@@ -71,7 +78,7 @@ function note_survival(single, old,    site, part) {
 	survival_on[site] = current
 }
 
-function score_of(single, old, speedup,    alone, saves, adds, is_fresh) {
+function score_of(single, old, speedup, least_gain,    alone, saves, adds, is_fresh) {
 	# The clock's noise must not make less perforation look faster.
 	if (single == old || (old != "none" && estimate[single] < estimate[old]))
 		return 0
@@ -84,7 +91,7 @@ function score_of(single, old, speedup,    alone, saves, adds, is_fresh) {
 	is_fresh = single in tried_on && tried_on[single] == current
 	if (!is_fresh && (site_of(single), old) in survival)
 		saves = min(saves, alone * survival[site_of(single), old])
-	if (saves * speedup < 1 - 1 / MIN_STEP_GAIN)
+	if (saves * speedup < 1 - 1 / least_gain)
 		return 0
 	return saves / (max(adds, 0) + negligible) * (is_fresh ? FRESH : 1) * of_kind(kind_of[single], "favour")
 }
@@ -93,15 +100,16 @@ function is_open(single) {
 	return verdict[single] == "ok" && !(single in closed) && !(single in is_barred)
 }
 
-function next_move(passed_over,    planned, member, speedup, i, single, site, score, best, best_score) {
+function next_move(passed_over,    planned, member, speedup, least_gain, i, single, site, score, best, best_score) {
 	for (i = members_of(current, member); i > 0; i--)
 		planned[site_of(member[i])] = member[i]
 	speedup = expected(current)
+	least_gain = least_step_gain()
 	for (i = 1; i <= single_count; i++) {
 		single = singles[i]
 		if (!is_open(single) || (site = site_of(single)) in passed_over)
 			continue
-		score = score_of(single, site in planned ? planned[site] : "none", speedup)
+		score = score_of(single, site in planned ? planned[site] : "none", speedup, least_gain)
 		if (score > 0 && of_site(site, "notes") ~ /io|lock|free|library/)
 			score /= RISK
 		if (score > best_score + 0) {
@@ -170,7 +178,7 @@ function judge_move(single,    name) {
 		return
 	}
 	note_effect(single, (1 - 1 / gain_of_move(single)) / expected(current), risk_of(name) - risk_of(point(current)))
-	if (gain_of_move(single) < MIN_STEP_GAIN)
+	if (gain_of_move(single) < least_step_gain())
 		refuse_idle_move(single)
 }
 
@@ -195,7 +203,7 @@ function probe_move(single,    plan, input) {
 			    trial_loss(plan, input) - trial_loss(current, input))
 	if (fails_on(plan, input) || training_count == 1)
 		judge_move(single)
-	else if (!is_worth(saved[single], MIN_STEP_GAIN))
+	else if (!is_worth(saved[single], least_step_gain()))
 		refuse_idle_move(single)
 }
 
@@ -233,7 +241,7 @@ function add_greedily(    single) {
 			check_single(single)
 			if (verdict[single] == "ok")
 				judge_move(single)
-		} else if (gain_of_move(single) >= MIN_STEP_GAIN) {
+		} else if (gain_of_move(single) >= least_step_gain()) {
 			record_step(single, with(current, single), action_of(single), "ok", "-")
 		} else {
 			closed[single] = "no-gain"

@@ -5,7 +5,7 @@
 
 # What is small has grown against the time that is left: other loops, and the rungs of the members' ladders.
 function look_again(    share, is_done, member, i) {
-	share = min(LATE_SHARE / expected(current), MIN_SHARE)
+	share = min(LATE_SHARE / min(expected(current), MOST_TRUSTED_GAIN), MIN_SHARE)
 	is_done = !is_all_screened || screen_sites(share, 0)
 	for (i = members_of(current, member); i > 0; i--)
 		is_done = climb(site_of(member[i]), kind_of[member[i]], share) && is_done
@@ -112,7 +112,7 @@ function audit_members(    plan, member, size, i, is_done, why, dropped) {
 }
 
 function beats_plan(plan) {
-	return has_loss(point(plan)) && expected(plan) / expected(current) >= MIN_STEP_GAIN
+	return has_loss(point(plan)) && expected(plan) / expected(current) >= least_step_gain()
 }
 
 # PLAN with one member but KEEP dropped or made milder: whichever gives up least time for the loss
