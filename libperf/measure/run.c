@@ -147,6 +147,16 @@ static bool reap(pid_t command, struct pf_run_result *result)
 	return false;
 }
 
+/* A busy machine stretches a run, but not its sleep.  So one that waits for ever shows sooner. */
+static bool is_out_of_time(const struct pf_resources *limits, const struct pf_run_result *result)
+{
+	const double most_asleep = limits->cpu_seconds > 0 ? limits->seconds / 5 : limits->seconds;
+
+	return (limits->seconds > 0 &&
+		(result->used.seconds > limits->seconds || result->asleep_seconds > most_asleep)) ||
+	       (limits->cpu_seconds > 0 && result->used.cpu_seconds > limits->cpu_seconds);
+}
+
 static bool exceeds_limit(const struct pf_resources *limits, struct pf_run_result *result)
 {
 	const struct pf_resources *used = &result->used;
@@ -157,8 +167,7 @@ static bool exceeds_limit(const struct pf_resources *limits, struct pf_run_resul
 		result->ending = PF_OUT_OF_PROCESSES;
 	else if (limits->memory_bytes && used->memory_bytes > limits->memory_bytes)
 		result->ending = PF_OUT_OF_MEMORY;
-	else if ((limits->seconds > 0 && used->seconds > limits->seconds) ||
-		 (limits->cpu_seconds > 0 && used->cpu_seconds > limits->cpu_seconds))
+	else if (is_out_of_time(limits, result))
 		result->ending = PF_OUT_OF_TIME;
 	else
 		return false;

@@ -29,6 +29,10 @@ function walk_up(site, kind, at, least_share,    rung, top, single, last, most, 
 function walk_ladder(site, kind, least_share,    rung, top, first) {
 	top = rungs_of(site, kind, rung)
 	first = first_of(site, kind)
+
+	# Another thread waits for the work that a cap leaves undone, however little that is.
+	if (verdict[first] == "hang" && of_kind(kind, "value") == "trips")
+		return 1
 	if (has_loss(first) && saving[first] < MIN_SAVING * least_share && of_site(site, "target") != "constant" &&
 	    !(is_within(first) && of_kind(kind, "value") == "trips"))
 		return 1
