@@ -44,7 +44,7 @@ MILESTONE_RUNS=100
 # With fewer candidates left to screen, the final plan comes nearly as soon as a first would.
 FEW_CANDIDATES=5
 
-# If so many of the largest have given no first plan, the slack is more likely in a constant.
+# So many of the largest are screened before the constants are sifted.
 EARLY_CANDIDATES=10
 
 # Tests bring a clock of their own, so that no verdict of theirs rests on the real one.
@@ -134,8 +134,8 @@ verify_first_plan () {
 	done
 }
 
-# screen_candidates early|first|all [PARAMETER=VALUE...]: the largest or all, until there is a first
-# plan; or else all.  With a budget, for at most half of it.  Sets $is_screened.
+# screen_candidates early|first|all [PARAMETER=VALUE...]: the largest; until there is a first plan;
+# or all.  With a budget, for at most half of it.  Sets $is_screened.
 screen_candidates () {
 	local goal="$1" began until=0 batch=$BATCH
 
@@ -156,7 +156,7 @@ screen_candidates () {
 			{ test -n "$budget" || test "$(grep -c 'no$' "$tables/screened.tsv")" -ge $FEW_CANDIDATES; }
 		then
 			verify_first_plan $FIRST_GAIN
-			test -z "$best_speedup" || break
+			test -z "$best_speedup" || test "$goal" = early || break
 		fi
 		! is_shorter_than "$until" || break
 	done
@@ -210,14 +210,16 @@ find_plan () {
 	test -z "$on" || measure_alternatives
 	verify_last_plan
 	prepare_screening
-	test -n "$best_speedup" || test "$classic" = yes || screen_candidates early
+	test "$classic" = yes || screen_candidates early
 	test -z "$budget" || test "$classic" = yes || verify_first_plan 1.05
+	! is_shorter_than $((6 * verifying_seconds)) || test -z "$best_speedup" ||
+		{ combine_singles && verify_proposal 1.03; }
 	sift_constants
 	test -n "$best_speedup" || test "$classic" = yes || screen_candidates first
 	test -z "$budget" || test "$classic" = yes || verify_first_plan 1.05
 	until test "$is_screened/$is_weighed/$is_sifted" = yes/yes/yes
 	do
-		test $is_sifted = yes || sift_constants
+		test $is_screened/$is_sifted != yes/no || sift_constants
 		if test "$is_weighed" = no && { test $is_screened = yes || ! is_shorter_than $((6 * verifying_seconds)); }
 		then
 			weigh_candidates

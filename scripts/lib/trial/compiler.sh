@@ -18,6 +18,12 @@ do
 	-fplugin=perforate | -fplugin=*perforate.so | -fplugin-arg-perforate-*) continue ;;
 	-E) test "${0##*/}" = f951 || compiles= ;;
 	esac
+
+	# These builds are never timed.  Unrolling our tests and counts would double their compile time.
+	case $PERFORATE_BUILD_KIND/$argument in
+	switch*/-O3 | count/-O3) argument=-O2 ;;
+	switch*/-funroll*loops | count/-funroll*loops) continue ;;
+	esac
 	set -- "$@" "$argument"
 done
 
