@@ -74,7 +74,7 @@ test_expect_success 'each file parses, and names helpers that exist' '
 		(
 			. ./assignments &&
 			PATH=$PATH:$ROOT/parsec-harness/commands &&
-			for command in "${app_prepare:-true}" "$app_extract" "${app_compare:-true}"
+			for command in "${app_prepare:-true}" "${app_extract:-true}" "${app_compare:-true}"
 			do
 				command -v "${command%% *}" || exit 1
 			done

@@ -45,7 +45,7 @@ test_expect_success 'bounds share builds and trials, and a failure stops nothing
 	named_project "twö \$(loops)" two-loops &&
 	RUNS=$PWD/runs && export RUNS &&
 	before_run twö*/*.conf "echo \"\${PERFORATE_LOOPS-}\" >>\"\$RUNS\"" &&
-	test_expect_code 1 batch --no-memcheck --out "my batch" broken/broken.conf twö*/*.conf \
+	test_expect_code 1 batch --no-memcheck --kinds loop --out "my batch" broken/broken.conf twö*/*.conf \
 		0.02 5% 0.020 >out 2>log &&
 	cat >expect <<-\EOF &&
 	broken 0.02 failed - - broken/0.02

@@ -42,7 +42,8 @@ function fate_of(single) {
 		return ""
 	if (request_count)
 		return "not reached in time"
-	return classic == "yes" ? "it gains nothing" : "beside the plan it would add less than 1%"
+	return classic == "yes" ? "it gains nothing" : \
+		sprintf("beside the plan it would add less than %.2g%%", 100 * (least_step_gain() - 1))
 }
 
 function phrase_of(single,    part) {

@@ -14,6 +14,9 @@ function begin_plan() {
 	# Beyond this, much of the time that is left is in libraries and the kernel, and in no count.
 	MOST_TRUSTED_GAIN = 8
 
+	# A plan with more is hard to review, and each further step takes as long as the first.
+	FEW_MEMBERS = 6
+
 	# A figure from this very plan is preferred to a slightly better one from an earlier.
 	FRESH = 1.25
 
@@ -31,8 +34,9 @@ function begin_plan() {
 	judge_point(current)
 }
 
-function least_step_gain() {
-	return 1 + (MIN_STEP_GAIN - 1) * max(expected(current) / MOST_TRUSTED_GAIN, 1)
+function least_step_gain(    member, factor) {
+	factor = max(expected(current) / MOST_TRUSTED_GAIN, members_of(current, member) / FEW_MEMBERS)
+	return 1 + (MIN_STEP_GAIN - 1) * max(factor, 1)
 }
 
 function is_worth(saves, least_gain) {
@@ -207,15 +211,15 @@ function probe_move(single,    plan, input) {
 		refuse_idle_move(single)
 }
 
-# The rest of the plan stays, if it holds without them.
-function drop_faulty_members(step,    member, i, rest) {
+# The rest of the plan stays, or as much of it as holds without them.
+function drop_faulty_members(step,    member, i, rest, milder) {
 	bar_faulty_sites(step)
 	for (i = members_of(current, member); i > 0; i--) {
 		if (!(fault_key(member[i]) in is_faulty) || member_on(current, site_of(member[i])) == "none")
 			continue
 		rest = without(current, member[i])
-		if (verdict[judge_point(rest)] != "ok")
-			rest = "none"
+		while (verdict[judge_point(rest)] != "ok")
+			rest = (milder = retreat(rest, "")) == "" ? "none" : milder
 		record_step(member[i], rest, "drop", "ok", "it failed the check of memory")
 		reopen_singles(1, 1)
 		round_start = 0

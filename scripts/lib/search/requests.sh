@@ -18,22 +18,19 @@ with_apply_build () {
 	(exec 6>"$state/applying" && flock 6 && "$@")
 }
 
-# add_trial PLAN INPUT: sets $record.  Only a real build has relaxed arithmetic, and so the trial of
-# a larger plan goes without.
+# add_trial PLAN INPUT: sets $record.  Relaxed arithmetic is tried only alone.
 add_trial () {
 	local knobs result verdict loss count reason
 
 	knobs=$(knobs_of "$1")
-	case $1 in
-	*' '*) test "${1#*:fast-math}" = "$1" || knobs=$(printf '%s\n' "$knobs" | sed "/^[^$tab]*,fast-math$tab/d") ;;
-	*:fast-math)
+	if test "${1#*:}" = fast-math
+	then
 		record=$(with_apply_build record_of measure_trial "$2" apply "$knobs")
 		unpack "$(read_trial "$record" "$2" apply)" verdict loss _ reason
 		add_row trials "$1" "$2" "$verdict" "$loss" 1 "$reason" "$(origin_of "$record")"
 		return
-		;;
-	esac
-	need_record measure_trial "$2" switch "$knobs"
+	fi
+	need_record measure_trial "$2" switch "$(switchable "$knobs")"
 	result=$(read_trial "$record" "$2" switch)
 	unpack "$result" verdict loss count reason
 	add_row trials "$1" "$2" "$verdict" "$loss" "$count" "$reason" "$(origin_of "$record")"

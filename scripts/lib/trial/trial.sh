@@ -100,6 +100,14 @@ failure_of () {
 	esac
 }
 
+# switchable KNOBS: only a real build has relaxed arithmetic
+switchable () {
+	case $1 in
+	*,fast-math"$tab"*) printf '%s\n' "$1" | sed "/^[^$tab]*,fast-math$tab/d" ;;
+	*) printf '%s\n' "$1" ;;
+	esac
+}
+
 # measure_trial INPUT KIND KNOBS [REPETITION]: prints "loss NUMBER STATEMENTS" or "VERDICT REASON",
 # and then the details of its judgement
 measure_trial () {
