@@ -320,6 +320,54 @@ test_expect_success 'the first plan is the largest gain so far, and a search tha
 	why 1 | grep "in time$"
 '
 
+# constants COUNT: each is 8.0, in the table "tokens"
+constants () {
+	create_table tokens &&
+	for id in $(seq "$1")
+	do
+		add_row tokens $((1000000 + id)) constant "a.c:$id:5" "a.c:$id:5" f 8 0 "shape$id" a.c real,operand || return
+	done
+}
+
+test_expect_success 'sifting finds the one constant that saves, even beside one that crashes' '
+	program 0.1 training 0.5 </dev/null &&
+	kinds=constant && constants 200 &&
+	while decide sift && has_rows requests
+	do
+		query requests plan | while read -r plan
+		do
+			case " $plan " in
+			*" 1000138:"*) add_row trials "$plan" 1 crash - - broke - - - ;;
+			*" 1000137:constant,16 "*) add_row trials "$plan" 1 ok 0 2 - - - - ;;
+			*) add_row trials "$plan" 1 ok 0 1 - - - - ;;
+			esac
+		done
+	done &&
+	is "1000137	raise" "$(query sifted "id kind")" &&
+	test "$(query trials plan | wc -l)" -lt 70 &&
+	decide gather &&
+	is "a.c:137:5" "$(query sites name target=constant)"
+'
+
+test_expect_success 'many small loops are a group, as is a producer with its consumer' '
+	program 0.1 training 0.3:fills 0.2 0.1 $(yes 0.005:counted:inner | head -n 12) </dev/null &&
+	sed -i "/^2	/s,2/1\$,1/1," "$tables/loops.tsv" &&
+	kinds=loop,group && decide gather &&
+	is "1 2;$(seq -s " " 4 15)" "$(query sites members target=group | paste -s -d ";" -)" &&
+	is "a.c:1,modulo,3/4 a.c:2,modulo,3/4" \
+		"$(knobs_of "2:modulo,1/2 3000001:modulo,3/4" | cut -f 1 | paste -s -d " " -)"
+'
+
+test_expect_success 'of two loops that lose as much at worst, the one whose loss varies is left' '
+	program 0.1 "training training training" 0.3 0.3 <<-\EOF &&
+	function loses(loop, strategy, rate, is_scaled, input) {
+		return strategy != "modulo" || rate != 0.5 ? 1 : loop == 1 && input == 1 ? 0 : 0.07
+	}
+	EOF
+	chooses 2:modulo,1/2 &&
+	query steps reason single=1:modulo,1/2 | grep "varies too much"
+'
+
 test_expect_success 'with nothing measured, the results are an empty plan' '
 	program 0.05 training 0.3 </dev/null &&
 	results yes &&

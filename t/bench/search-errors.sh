@@ -21,7 +21,7 @@ search () {
 	"$tool" remove "$work/results"
 	mkdir -p "$work/$1"
 	cp "$here/lib/$1.c" "$work/$1/"
-	(cd "$work/$1" && quietly "$root/scripts/qos-search.sh" --no-memcheck --out "$work/results" \
+	(cd "$work/$1" && quietly "$root/scripts/qos-search.sh" --no-memcheck --kinds loop --out "$work/results" \
 		--build "gcc -O2 -o program $1.c" --run ./program 0.01)
 }
 

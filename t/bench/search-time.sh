@@ -13,13 +13,29 @@ here=$(cd "$(dirname "$0")" && pwd)
 . "$here/lib/whole-search.sh"
 
 RELEASE=7e0164e
-TARGET=0.334
 
-# timed_search ROOT BUILD: prints "SECONDS SECONDS_TO_A_FIRST_PLAN SPEEDUP LOW HIGH"
+# timed_search ROOT BUILD [OPTION...]: prints "SECONDS SECONDS_TO_A_FIRST_PLAN SPEEDUP LOW HIGH"
 timed_search () {
+	local tree="$1" build="$2"
+
+	shift 2
 	"$tool" remove "$work/results"
-	PERFORATE_BUILD=$2 stamped_search "$1"
+	PERFORATE_BUILD=$build stamped_search "$tree" "$@"
 	echo "$(search_seconds) $(second_of '\[verified; ') $(plan_speedup)"
+}
+
+# compare KINDS TARGET
+compare () {
+	local after
+
+	after=$(timed_search "$root" "$PERFORATE_BUILD" --kinds "$1")
+	echo "$program $before $after" | awk -v kinds="$1" -v target="$2" '{
+		printf "%s, --kinds %s: %d s against %d s, a ratio of %.2f; the target is %.2f\n",
+			$1, kinds, $7, $2, $7 / $2, target
+		printf "  a first plan after %d s; speedup %.2f (%.2f to %.2f) against %.2f (%.2f to %.2f)\n",
+			$8, $9, $10, $11, $4, $5, $6
+		exit $7 / $2 > target || $11 < $5
+	}' || status=1
 }
 
 choose "$PROGRAMS" "$@"
@@ -30,12 +46,7 @@ for program in $chosen
 do
 	enter_program "$program"
 	before=$(timed_search "$work/release" "$work/release/build")
-	after=$(timed_search "$root" "$PERFORATE_BUILD")
-	echo "$program $before $after" | awk -v target=$TARGET '{
-		printf "%s: %d s against %d s, a ratio of %.2f; the target is %.2f\n", $1, $7, $2, $7 / $2, target
-		printf "  a first plan after %d s; speedup %.2f (%.2f to %.2f) against %.2f (%.2f to %.2f)\n",
-			$8, $9, $10, $11, $4, $5, $6
-		exit $7 / $2 > target || $11 < $5
-	}' || status=1
+	compare loop 0.334
+	test "$program" != x264 || compare no-option 0.667
 done
 exit $status
