@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck shell=dash source-path=SCRIPTDIR/..
 #
-# Tests whether a plan still holds.  doc/plans.md has the rules.
+# Tests whether a plan still holds, or judges a patch.  doc/plans.md has the rules.
 
 set -eu
 
@@ -18,6 +18,8 @@ root=$(dirname "$(dirname "$(readlink -f "$0")")")
 . "$root/scripts/lib/trial/trial.sh"
 . "$root/scripts/lib/trial/original.sh"
 . "$root/scripts/lib/trial/timing.sh"
+. "$root/scripts/lib/trial/memcheck.sh"
+. "$root/scripts/lib/search/budget.sh"
 
 # shellcheck source=/dev/null
 test -z "${PERFORATE_TEST_CLOCK-}" || . "$PERFORATE_TEST_CLOCK"
@@ -28,11 +30,13 @@ EXPECTED_GAIN=0.75
 usage () {
 	cat <<EOF
 usage: qos-check.sh [OPTION...] APP PLAN
+       qos-check.sh [OPTION...] --patch FILE APP [PLAN]
 
 Builds APP with PLAN and without, and prints TAP: whether each entry still finds
 its loop, the loss is within the bound on every input, and the program is still
 faster.  The exit status is 1 if a test fails.
 
+  --patch FILE      judge this diff of the source instead, beside any PLAN
   --bound BOUND     the most loss, as 0.10 or 10% (the plan's)
   --speedup FACTOR  the least speedup (three quarters of the plan's gain)
   --no-timing       do not test the speedup
@@ -48,6 +52,7 @@ EOF
 set_option () {
 	test -n "$2" || refuse "$1 needs a value"
 	case $1 in
+	--patch) patch_file=$2 ;;
 	--bound) bound=$2 ;;
 	--speedup) least_speedup=$(parse_factor "$1" "$2") ;;
 	*) set_application_option "$1" "$2" ;;
@@ -57,7 +62,7 @@ set_option () {
 parse_arguments () {
 	local operands=0
 
-	application='' plan='' bound='' least_speedup='' timing=yes train='' validate=''
+	application='' plan='' patch_file='' bound='' least_speedup='' timing=yes train='' validate=''
 	extract_command='' metric='' output_limits='' given_options=''
 	while test $# -gt 0
 	do
@@ -74,7 +79,7 @@ parse_arguments () {
 			need_bare_flag "$1"
 			allow_writing "$1" /
 			;;
-		--bound | --speedup | --train | --validate | --train-args | --validate-args | \
+		--patch | --bound | --speedup | --train | --validate | --train-args | --validate-args | \
 		--extract | --metric | --limit | --writable | --option | --build-option)
 			if test "${1%%=*}" = "$1"
 			then
@@ -93,7 +98,11 @@ parse_arguments () {
 		esac
 		shift
 	done
-	test $operands = 2 || refuse "give APP and PLAN; try --help"
+	case $operands${patch_file:+/patch} in
+	2 | 2/patch) ;;
+	1/patch) application=$plan plan='' ;;
+	*) refuse "give APP and PLAN, or --patch FILE and APP; try --help" ;;
+	esac
 }
 
 # Its bound is in terms of its metric, which the search may have had from the command line.
@@ -122,6 +131,14 @@ load_plan () {
 	recorded=$("$tool" plan figure "$plan" speedup)
 	test -n "$least_speedup" ||
 		least_speedup=$(calculate %.4g "1 + $EXPECTED_GAIN * (${recorded:-1} - 1)")
+}
+
+# A patch alone need have no bound: its loss is then only reported.
+do_without_plan () {
+	knobs='' on='' least_speedup=${least_speedup:-1}
+	choose_options "$given_options"
+	choose_judging "$extract_command" "$metric" "$output_limits"
+	test -z "$bound" || bound=$(parse_bound "$bound" "$app_metric")
 }
 
 # result ok|'not ok' DESCRIPTION [DIRECTIVE]
@@ -165,26 +182,31 @@ check_entries () {
 	EOF
 }
 
-# check_loss INPUT
+# check_loss KIND KNOBS INPUT
 check_loss () {
-	local trial verdict loss reason
+	local within="${bound:+, within $bound}" bound="${bound:-1e300}" trial verdict loss reason
 
-	trial=$(judge_plan final "$knobs" "$1")
+	trial=$(judge_plan "$1" "$2" "$3")
 	unpack "$trial" verdict loss reason
 	test "$verdict/$reason" != over-bound/- || verdict=too-much
 	case $verdict in
-	ok) result ok "the loss$(on_input "$1") is $loss, within $bound" ;;
-	too-much) result 'not ok' "the loss$(on_input "$1") is $loss, over $bound" ;;
+	ok) result ok "the loss$(on_input "$3") is $loss$within" ;;
+	too-much) result 'not ok' "the loss$(on_input "$3") is $loss, over $bound" ;;
 	*) result 'not ok' "$verdict: $reason" ;;
 	esac
 }
 
-# Noise alone must not fail a build, so the whole interval has to fall short.
+# check_speedup KIND KNOBS.  Noise alone must not fail a build, so the whole interval has to fall short.
 check_speedup () {
 	local pairs verdict reason speedup low high
 
-	say "timing the plan"
-	pairs=$(record_of measure_pairs "$all_inputs" final "$knobs" "$clock" "$FINAL_EFFORT")
+	if test $timing = no
+	then
+		result ok "the speedup" "SKIP --no-timing"
+		return
+	fi
+	say "timing it"
+	pairs=$(record_of measure_pairs "$all_inputs" "$1" "$2" "$clock" "$FINAL_EFFORT")
 	read -r verdict reason <"$pairs"
 	if test "$verdict" != pair
 	then
@@ -204,16 +226,61 @@ check_speedup () {
 	fi
 }
 
+check_plan () {
+	local input
+
+	check_entries
+	for input in $all_inputs
+	do
+		check_loss final "$knobs" "$input"
+	done
+	if test -z "$knobs"
+	then
+		result ok "the speedup" "SKIP the plan is empty"
+	else
+		check_speedup final "$knobs"
+	fi
+}
+
+# A search has checked its plan for unset memory, and nothing has checked this.
+check_patch () {
+	local budget='' memcheck=yes input outcome
+
+	for input in $all_inputs
+	do
+		check_loss patched '' "$input"
+	done
+	for input in $all_inputs
+	do
+		outcome=$(check_memory patched '' "$input")
+		case $outcome in
+		ok*) result ok "no unset memory$(on_input "$input"), by ${outcome#ok }" ;;
+		*) result 'not ok' "${outcome%% *}: ${outcome#* }$(on_input "$input")" ;;
+		esac
+	done
+	check_speedup patched ''
+	test -n "$plan" || return 0
+	echo "# Beside it, the plan:"
+	(check_plan) >"$state/beside"
+	sed 's/^\(not \)\{0,1\}ok [0-9]* - /#   /' "$state/beside"
+}
+
 parse_arguments "$@"
 find_programs
 load_application "$application"
 choose_inputs "$train" "$validate"
-load_plan
+if test -n "$plan"
+then
+	load_plan
+else
+	do_without_plan
+fi
 enter_application
 jobs=$(default_jobs)
 
 open_temporary_workspace
 copy_source
+test -z "$patch_file" || take_patch "$patch_file"
 copy_inputs
 key_store
 install_compilers
@@ -222,19 +289,11 @@ run_as "$on"
 choose_clock
 
 tests=0 failed=''
-check_entries
-for input in $all_inputs
-do
-	check_loss "$input"
-done
-if test -z "$knobs"
+if test -n "$patch_file"
 then
-	result ok "the speedup" "SKIP the plan is empty"
-elif test $timing = no
-then
-	result ok "the speedup" "SKIP --no-timing"
+	check_patch
 else
-	check_speedup
+	check_plan
 fi
 echo "1..$tests"
 

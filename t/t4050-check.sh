@@ -85,4 +85,46 @@ test_expect_success 'a plan without a bound, or a malformed one, is refused befo
 	test_must_be_empty tap
 '
 
+# edit SCRIPT: of the program in "edited", as a diff in Git's form
+edit () {
+	sed "$1" edited/work.h | diff -u --label a/work.h --label b/work.h edited/work.h - >edit.patch
+	test -s edit.patch
+}
+
+test_expect_success 'a patch is judged beside the plan, and the source stays as it is' '
+	new_project edited harmless &&
+	search --out edited.out edited/app.conf 0.01 &&
+	snapshot edited >before &&
+	edit "s/i < count; i++) { /i < count \/ 2; i++) { /" &&
+	check --patch edit.patch --no-timing edited/app.conf edited.out/plan.conf &&
+	grep "^ok 1 - the loss on 1.in is .*, within 0.01" tap &&
+	grep "^ok 2 - no unset memory" tap &&
+	grep "^#   work.h:.* finds its loop" tap &&
+	is 1..3 "$(tail -n 1 tap)" &&
+	snapshot edited >after && test_cmp before after
+'
+
+test_expect_success 'its loss is shown without a bound, in whatever form the diff was saved' '
+	edit "s/return sum \/ taken/return 1.25 * sum \/ taken/" &&
+	{ printf "\357\273\277" && sed "s,^\(...\) [ab]/,\1 ,; s/\$/\r/" edit.patch; } >saved.patch &&
+	check --patch saved.patch --no-timing edited/app.conf &&
+	grep "^ok 1 - the loss on 1.in is 0.2[45][0-9]*\$" tap &&
+	test_expect_code 1 check --patch edit.patch --no-timing --bound 10% edited/app.conf
+'
+
+test_expect_success VALGRIND 'a patch that reads unset memory fails' '
+	edit "s/int taken = 0;/int taken = 0, *unset = malloc(4); if (*(volatile int *)unset == 12345) puts(\"\");/" &&
+	test_expect_code 1 check --patch edit.patch --no-timing edited/app.conf &&
+	grep "^not ok 2 - memory-error" tap
+'
+
+test_expect_success 'a patch that does not apply, or is none, is named before any build' '
+	sed "s/double sum/float sum/" edit.patch | sed "s/^-.*/-other/" >stale.patch && : >empty.patch &&
+	for patch in stale.patch empty.patch
+	do
+		test_expect_code 1 check --patch $patch edited/app.conf 2>err &&
+		grep "$patch is no patch that applies" err && ! grep building err || return 1
+	done
+'
+
 test_done

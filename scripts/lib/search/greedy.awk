@@ -23,6 +23,9 @@ function begin_plan() {
 	# Once members have left the plan, a move with this gain alone may have its work back.
 	MIN_GAIN_TO_RETRY = 1.03
 
+	# A faulty member that took less than this with it is not worth the rounds to replace it.
+	MIN_LOSS_TO_RETRY = 1.1
+
 	# A loop that does I/O, locks, frees memory or lies in a system header must be this much better.
 	RISK = 4
 
@@ -212,7 +215,7 @@ function probe_move(single,    plan, input) {
 }
 
 # The rest of the plan stays, or as much of it as holds without them.
-function drop_faulty_members(step,    member, i, rest, milder) {
+function drop_faulty_members(step,    member, i, rest, milder, before) {
 	bar_faulty_sites(step)
 	for (i = members_of(current, member); i > 0; i--) {
 		if (!(fault_key(member[i]) in is_faulty) || member_on(current, site_of(member[i])) == "none")
@@ -220,9 +223,12 @@ function drop_faulty_members(step,    member, i, rest, milder) {
 		rest = without(current, member[i])
 		while (verdict[judge_point(rest)] != "ok")
 			rest = (milder = retreat(rest, "")) == "" ? "none" : milder
+		before = expected(current)
 		record_step(member[i], rest, "drop", "ok", "it failed the check of memory")
-		reopen_singles(1, 1)
-		round_start = 0
+		if (before >= MIN_LOSS_TO_RETRY * expected(current)) {
+			reopen_singles(1, 1)
+			round_start = 0
+		}
 	}
 }
 

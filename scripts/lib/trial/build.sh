@@ -9,6 +9,7 @@
 #	switch-DIGEST		a switch build with other values of the options that change builds
 #	apply			with a plan; a new plan recompiles only what it changes
 #	filled			likewise, and with a pattern in each new local variable
+#	patched			without the plugin, and with the user's patch; so is "filled" then
 #	final			with a plan, from scratch, as the user will build it
 #
 # KNOBS, here and elsewhere, is sorted lines of KNOB<TAB>SHAPE<TAB>UNITS or NAME=VALUE<TAB>option.
@@ -20,6 +21,8 @@
 
 # What a switch build can switch, besides the skipping of iterations.
 switched_kinds=''
+
+patch_options=''
 
 install_compilers () {
 	local name
@@ -74,6 +77,27 @@ outdate_objects () {
 		-o -iname '*.f[0-9][0-9]' -o -iname '*.for' \) -exec touch {} +
 }
 
+# take_patch FILE: sets $patch_options to those with which it applies to the source.  Git's
+# diffs have a folder before each name and others may not, and a source may have CRLF itself.
+take_patch () {
+	test -f "$1" && test -r "$1" || refuse "the patch '$1' cannot be read"
+	sed "1s/^$(printf '\357\273\277')//" <"$1" >"$work/patch"
+	for patch_options in -p0 '-p0 --binary' '-p1 --binary' -p1
+	do
+		! apply_patch "$work/source" --dry-run >"$logs/patch.log" 2>&1 || break
+	done
+	if ! apply_patch "$work/source" --dry-run >/dev/null 2>&1 || ! grep -q '^checking file' "$logs/patch.log"
+	then
+		die_with_log "$logs/patch.log" "$1 is no patch that applies to the source of $app_name"
+	fi
+}
+
+# apply_patch TREE [OPTION]
+apply_patch () {
+	# shellcheck disable=SC2086 # a word for each option
+	patch --force --no-backup-if-mismatch $patch_options -d "$1" ${2:+"$2"} <"$work/patch"
+}
+
 # run_build_command KIND WHAT COMMAND [COMPILE_AS_KIND]
 run_build_command () {
 	local tree="$work/builds/$1" log="$logs/build-$1.log" result
@@ -101,6 +125,9 @@ build_from_scratch () {
 	"$tool" remove "$tree" "$tree.arguments" "$tree.driver" "$tree.tally" "$tree.profiles" \
 		"$tree.outside" "$tree.tmp" "$logs/build-$1.log"
 	"$tool" mirror "$work/source" "$tree"
+	case $1/$patch_options in
+	patched/* | filled/?*) apply_patch "$tree" >/dev/null ;;
+	esac
 	relocate_tree "$tree"
 	outdate_objects "$tree"
 	test -z "$app_configure" || run_build_command "$1" configuring "$app_configure"

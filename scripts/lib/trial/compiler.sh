@@ -31,7 +31,7 @@ test -z "$compiles" || printf '%s\n' "$@" >>"$PERFORATE_BUILD_ARGUMENTS"
 test -s "$PERFORATE_BUILD_DRIVER" || command -v "${COLLECT_GCC:-gcc}" >"$PERFORATE_BUILD_DRIVER"
 
 case ${compiles:+$PERFORATE_BUILD_KIND} in
-'' | plain)
+'' | plain | patched)
 	;;
 switch*)
 	set -- "$@" -fplugin="$PERFORATE_BUILD_PLUGIN" -fplugin-arg-perforate-mode=switch \
