@@ -106,8 +106,8 @@ has_kind () {
 
 # Sets $switched_kinds to those that the plugin must be asked for.
 choose_kinds () {
-	test $classic = no || test "${kinds:-loop}" = loop || refuse "--classic searches only loops, and takes no --kinds"
-	test $classic = no || kinds=loop
+	test "$classic" = no || test "${kinds:-loop}" = loop || refuse "--classic searches only loops, and takes no --kinds"
+	test "$classic" = no || kinds=loop
 	kinds=${kinds:-$ALL_KINDS}
 	switched_kinds=$(echo "$kinds" | tr , '\n' | sed -E '/^(loop|group|option)$/d' | paste -s -d , -)
 }

@@ -80,7 +80,7 @@ outdate_objects () {
 # take_patch FILE: sets $patch_options to those with which it applies to the source.  Git's
 # diffs have a folder before each name and others may not, and a source may have CRLF itself.
 take_patch () {
-	test -f "$1" && test -r "$1" || refuse "the patch '$1' cannot be read"
+	test -r "$1" || refuse "the patch '$1' cannot be read"
 	sed "1s/^$(printf '\357\273\277')//" <"$1" >"$work/patch"
 	for patch_options in -p0 '-p0 --binary' '-p1 --binary' -p1
 	do
