@@ -19,7 +19,6 @@ root=$(dirname "$(dirname "$(readlink -f "$0")")")
 . "$root/scripts/lib/trial/original.sh"
 . "$root/scripts/lib/trial/timing.sh"
 . "$root/scripts/lib/trial/memcheck.sh"
-. "$root/scripts/lib/search/budget.sh"
 
 # shellcheck source=/dev/null
 test -z "${PERFORATE_TEST_CLOCK-}" || . "$PERFORATE_TEST_CLOCK"
@@ -242,9 +241,14 @@ check_plan () {
 	fi
 }
 
+# share_of_budget DIVISOR MOST_SECONDS: a check has no budget
+share_of_budget () {
+	echo "$2"
+}
+
 # A search has checked its plan for unset memory, and nothing has checked this.
 check_patch () {
-	local budget='' memcheck=yes input outcome
+	local memcheck=yes input outcome
 
 	for input in $all_inputs
 	do
