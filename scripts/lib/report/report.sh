@@ -118,7 +118,7 @@ explain_outlook () {
 			printf "With %d input%s, there are too few to tell what another may lose: give 4 or more.\n",
 				$1, $1 == 1 ? "" : "s"
 		else
-			printf "Of other inputs that vary as these %d do, 19 in 20 should lose at most %.3g%s.\n",
+			printf "By the spread of these %d inputs, a hard one that is unseen may lose about %.2g%s.\n",
 				$1, $2, ($2 > bound + 0 ? ", which is over the bound" : "")
 	}'
 }

@@ -142,7 +142,9 @@ function write_inputs(    row, input, key) {
 	}
 }
 
-function write_outlook(    row, key, qos, sum, squares, worst) {
+# The plan was fitted to most of these inputs, so their spread alone would flatter it.
+function write_outlook(    row, key, qos, sum, squares, worst, margin) {
+	margin = rows["proposal"] && get("proposal", 1, "margin") != "-" ? get_number("proposal", 1, "margin") : 1
 	for (row = 1; row <= rows["inputs"]; row++) {
 		key = judged SUBSEP get("inputs", row, "input")
 		qos = has("losses", key) ? of("losses", key, "qos") + 0 : 0
@@ -152,7 +154,8 @@ function write_outlook(    row, key, qos, sum, squares, worst) {
 	}
 	create("outlook")
 	put("outlook", "inputs", rows["inputs"])
-	put("outlook", "likely_worst", rows["inputs"] < ENOUGH_INPUTS ? "" : max(worst + 0, likely_worst(rows["inputs"], sum, squares)))
+	put("outlook", "likely_worst", rows["inputs"] < ENOUGH_INPUTS ? "" : \
+	    margin * max(worst + 0, likely_worst(rows["inputs"], sum, squares)))
 	end_row("outlook")
 }
 
