@@ -55,7 +55,7 @@ demo: all
 T = t[0-9]
 TESTS = $(sort $(foreach name,$(T),$(or $(wildcard t/$(basename $(notdir $(name)))*.sh), \
 	$(error no test is called $(name)))))
-PROVE_FLAGS = -j2
+PROVE_FLAGS = -j3
 
 # Under a reaper of its own, prove ends with make, however that ends.
 test test-long: all
