@@ -84,12 +84,13 @@ take_patch () {
 	sed "1s/^$(printf '\357\273\277')//" <"$1" >"$work/patch"
 	for patch_options in -p0 '-p0 --binary' '-p1 --binary' -p1
 	do
-		! apply_patch "$work/source" --dry-run >"$logs/patch.log" 2>&1 || break
+		if apply_patch "$work/source" --dry-run >"$logs/patch.log" 2>&1 &&
+			grep -q '^checking file' "$logs/patch.log"
+		then
+			return
+		fi
 	done
-	if ! apply_patch "$work/source" --dry-run >/dev/null 2>&1 || ! grep -q '^checking file' "$logs/patch.log"
-	then
-		die_with_log "$logs/patch.log" "$1 is no patch that applies to the source of $app_name"
-	fi
+	die_with_log "$logs/patch.log" "$1 is no patch that applies to the source of $app_name"
 }
 
 # apply_patch TREE [OPTION]

@@ -178,9 +178,8 @@ run_as_built () {
 
 # need_profile KIND DIRECTORY: a process that died leaves only a marker there
 need_profile () {
-	local cause="the plugin never ran on the program that it starts, or no loop of that program ran"
-
-	cause="$cause.  Does the build choose a compiler other than GCC?"
+	local cause="the plugin never ran on the program that it starts, or no loop of that program ran.  \
+Does the build choose a compiler other than GCC?"
 
 	test -z "$(find "$2" -name '*.profile')" || return 0
 	test -z "$(find "$2" -name '*.running')" ||
