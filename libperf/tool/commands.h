@@ -15,6 +15,7 @@ int complain(enum exit_status status, const char *format, ...)
 
 int cmd_analyse(int argc, char **argv);
 int cmd_app(int argc, char **argv);
+int cmd_await(int argc, char **argv);
 int cmd_barrier(int argc, char **argv);
 int cmd_bias(int argc, char **argv);
 int cmd_bundle(int argc, char **argv);

@@ -15,6 +15,7 @@ static const struct command {
 } commands[] = {
 	{"analyse", cmd_analyse, "fit recorded terms, and print predicted beside observed noise"},
 	{"app", cmd_app, "check an application file and print it as shell assignments"},
+	{"await", cmd_await, "wait for a file from another node, while that node lives"},
 	{"barrier", cmd_barrier, "print the best way that this system has to confine a run"},
 	{"bias", cmd_bias, "print the bias of an output, and its loss once scaled"},
 	{"bundle", cmd_bundle, "join what several runs of the original produced"},
