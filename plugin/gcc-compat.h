@@ -61,14 +61,23 @@ static inline void silence_uninitialized(tree variable)
 #endif
 }
 
-/* Whether STATEMENT ends the scope of a variable.  GCC 11 cannot tell that from a constructor. */
-static inline bool ends_lifetime([[maybe_unused]] const gimple *statement)
+/* Whether STATEMENT ends the scope of a variable. */
+static inline bool ends_lifetime(const gimple *statement)
 {
 #if GCCPLUGIN_VERSION_MAJOR >= 14
 	return gimple_clobber_p(statement, CLOBBER_STORAGE_END);
 #elif GCCPLUGIN_VERSION_MAJOR >= 12
 	return gimple_clobber_p(statement, CLOBBER_EOL);
 #else
+	/*
+	 * All clobbers look alike.  A constructor's is in a scope other than its object's, but
+	 * that of an intent(out) argument need not be.
+	 */
+	if (!gimple_clobber_p(statement) || !gimple_block(statement) || lang_GNU_Fortran())
+		return false;
+	for (tree local = BLOCK_VARS(gimple_block(statement)); local; local = DECL_CHAIN(local))
+		if (local == gimple_assign_lhs(statement))
+			return true;
 	return false;
 #endif
 }

@@ -99,8 +99,8 @@ do
 	'
 done
 
-"$CC" -D_GNU_SOURCE -I"$ROOT/libperf" -o estimate "$FIXTURES/loops/estimate.c" \
-	"$ROOT/libperf/report/parallel.c" -lgsl -lgslcblas -lm
+"$CC" -D_GNU_SOURCE -I"$ROOT/libperf" -Wl,--enable-new-dtags -o estimate "$FIXTURES/loops/estimate.c" \
+	"$ROOT/libperf/report/parallel.c" -lgsl -lgslcblas -ldl -lm
 
 # estimates WHAT SPEEDUP TOTAL LOOP ENTRIES ITERATIONS CORES REGION
 estimates () {

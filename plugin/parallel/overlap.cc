@@ -114,6 +114,31 @@ static bool ranges_stay_apart(symbolic_nest &nest, const memory_access &a, const
 	       is_natural(second.low - first.high, naturals);
 }
 
+/* Whether WAY is taken only when VALUE is not 0. */
+static bool rules_out_zero(edge way, tree value)
+{
+	const gcond *test = safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_bb(way->src)));
+
+	if (!test)
+		return single_pred_p(way->src) && rules_out_zero(single_pred_edge(way->src), value);
+	return gimple_cond_lhs(test) == value && integer_zerop(gimple_cond_rhs(test)) &&
+	       gimple_cond_code(test) == (way->flags & EDGE_TRUE_VALUE ? NE_EXPR : EQ_EXPR);
+}
+
+/* GCC 11 does not see this of "stride != 0 ? stride : 1". */
+static bool is_nonzero(tree name)
+{
+	gphi *phi = dyn_cast<gphi *>(SSA_NAME_DEF_STMT(name));
+
+	if (tree_expr_nonzero_p(name))
+		return true;
+	for (unsigned i = 0; phi && i < gimple_phi_num_args(phi); i++)
+		if (!integer_nonzerop(gimple_phi_arg_def(phi, i)) &&
+		    !rules_out_zero(gimple_phi_arg_edge(phi, i), gimple_phi_arg_def(phi, i)))
+			return false;
+	return phi != NULL;
+}
+
 /* One element at a stride that is not 0, of either sign: a Fortran array of assumed shape. */
 static bool is_strided_element(symbolic_nest &nest, const memory_access &a, const memory_access &b)
 {
@@ -127,7 +152,7 @@ static bool is_strided_element(symbolic_nest &nest, const memory_access &a, cons
 	const auto &[term, coefficient] = *step.terms.begin();
 
 	for (const symbol factor : term)
-		if (!nest.symbols[factor] || !tree_expr_nonzero_p(nest.symbols[factor]))
+		if (!nest.symbols[factor] || !is_nonzero(nest.symbols[factor]))
 			return false;
 	for (const tree size : {a.size, b.size})
 		if (!tree_fits_uhwi_p(size) || tree_to_uhwi(size) > absu_hwi(coefficient))
