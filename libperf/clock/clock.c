@@ -81,7 +81,10 @@ int timespec_get(struct timespec *time, int base)
 	return base == TIME_UTC && !clock_gettime(CLOCK_REALTIME, time) ? base : 0;
 }
 
-int gettimeofday(struct timeval *restrict time, void *restrict zone)
+/* Under another name, since glibc 2.31 changed the type of ZONE. */
+int time_of_day(struct timeval *time, void *zone) __asm__("gettimeofday");
+
+int time_of_day(struct timeval *time, void *zone)
 {
 	*time = timeval_of(shown_time(CLOCK_REALTIME));
 	return zone ? (int)syscall(SYS_gettimeofday, NULL, zone) : 0;

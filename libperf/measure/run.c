@@ -7,11 +7,13 @@
  */
 #include "measure/run.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
 #include <math.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -109,6 +111,23 @@ static bool open_streams(const struct pf_run *run, struct pf_error *error)
 	       redirect(STDERR_FILENO, run->stderr_path, append, error);
 }
 
+/* closefrom() needs glibc 2.34. */
+static void close_other_files(void)
+{
+	DIR *const files = opendir("/proc/self/fd");
+	const struct dirent *entry;
+
+	if (!files)
+		return;
+	while ((entry = readdir(files))) {
+		const long fd = strtol(entry->d_name, NULL, 10);
+
+		if (fd > STDERR_FILENO && fd != dirfd(files))
+			close((int)fd);
+	}
+	closedir(files);
+}
+
 /* Returns only on failure. */
 static bool become_command(const struct pf_run *run, struct pf_error *error)
 {
@@ -124,7 +143,7 @@ static bool become_command(const struct pf_run *run, struct pf_error *error)
 
 	if (!pf_confinement_enter(&run->confinement, error))
 		return false;
-	closefrom(STDERR_FILENO + 1);
+	close_other_files();
 	if (run->directory && chdir(run->directory))
 		return pf_fail(error, "cannot enter %s: %s", run->directory, strerror(errno));
 	execvp(run->argv[0], run->argv);
