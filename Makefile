@@ -18,9 +18,18 @@ PROJECT_CPPFLAGS = -Ilibperf -D_GNU_SOURCE -DPERFORATE_VERSION='"$(VERSION)"'
 .DEFAULT_GOAL = all
 .DELETE_ON_ERROR:
 
+# An active conda environment that has the libraries serves any compiler.
+ifneq ($(and $(CONDA_PREFIX),$(wildcard $(CONDA_PREFIX)/include/libconfig.h)),)
+override CPPFLAGS += -isystem $(CONDA_PREFIX)/include
+override LDFLAGS += -L$(CONDA_PREFIX)/lib -Wl,-rpath,$(CONDA_PREFIX)/lib
+override LDLIBS += $(if $(wildcard $(CONDA_PREFIX)/include/iconv.h),-liconv)
+endif
+
 .PHONY: setup
+setup: export CC := $(CC)
+setup: export CPPFLAGS := $(CPPFLAGS)
 setup:
-	@sh scripts/maint/setup.sh '$(TARGET_GCC)'
+	@sh scripts/maint/setup.sh '$(TARGET_GCC)' $(AFTER_SETUP)
 
 # Goals given beside "setup" go, one by one, to makes that start once the tools are there.
 # This is a newcomer's first command, so it compiles in parallel without being asked.
@@ -99,7 +108,7 @@ clean:
 	rm -rf $(BUILD) t/test-results t/trash*
 
 define HELP
-make setup      install the packages that are missing
+make setup      install what searches lack; "make setup test" what the tests lack, and so on
 make            build $(BUILD)/perforate.so and $(BUILD)/perforate-tool
 make demo       search a small program
 make test       run the tests; T='t0 t2010' picks some

@@ -6,7 +6,11 @@ TOOL_SOURCES = $(wildcard $(TOOL_FOLDERS:%=libperf/%/*.c)) libperf/runtime/knob.
 GRAMMARS = $(BUILD)/libperf/noise/spec $(BUILD)/libperf/passport/cal
 GRAMMAR_OBJECTS = $(GRAMMARS:=-parser.o) $(GRAMMARS:=-lexer.o)
 TOOL_OBJECTS = $(TOOL_SOURCES:%.c=$(BUILD)/%.o) $(GRAMMAR_OBJECTS)
-MEDIA_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard libperf/extract/media/*.c))
+
+# Few distributions have stb_image as a library.  Without it, BMP and HDR files are refused.
+HAS_STB := $(shell $(CC) $(CPPFLAGS) -E -include stb/stb_image.h -x c /dev/null >/dev/null 2>&1 && echo yes)
+MEDIA_SOURCES = $(filter-out $(if $(HAS_STB),,%/stb.c),$(wildcard libperf/extract/media/*.c))
+MEDIA_OBJECTS = $(MEDIA_SOURCES:%.c=$(BUILD)/%.o)
 
 $(BUILD)/libperf/%.o: libperf/%.c
 	@mkdir -p $(@D)
@@ -29,15 +33,19 @@ $(GRAMMAR_OBJECTS): %.o: %.c $(GRAMMARS:=-parser.h) $(GRAMMARS:=-lexer.h)
 $(MEDIA_OBJECTS): PROJECT_CPPFLAGS += -fPIC
 
 $(BUILD)/perforate-media.so: $(MEDIA_OBJECTS)
-	$(CC) -shared $(CFLAGS) $(LDFLAGS) -o $@ $^ -lpng -ljpeg -lgif -lstb -lsndfile -logg -lm
+	$(CC) -shared $(CFLAGS) $(LDFLAGS) -o $@ $^ -lpng -ljpeg -lgif $(if $(HAS_STB),-lstb) -lsndfile -logg -lm
 
-$(BUILD)/libperf/clock/clock.o: PROJECT_CPPFLAGS += -fPIC
+# These are preloaded into the user's programs.
+$(BUILD)/libperf/clock/clock.o $(BUILD)/libperf/hook/hook.o: PROJECT_CPPFLAGS += -fPIC
 
 $(BUILD)/perforate-clock.so: $(BUILD)/libperf/clock/clock.o
 	$(CC) -shared $(CFLAGS) $(LDFLAGS) -o $@ $^
 
-$(BUILD)/perforate-tool: $(TOOL_OBJECTS) | $(BUILD)/perforate-media.so $(BUILD)/perforate-clock.so
-	$(CC) $(CFLAGS) $(LDFLAGS) '-Wl,--export-dynamic-symbol=pf_decoder_*' -o $@ $^ \
-		-lconfig -lgsl -lgslcblas -lgmp -ldl -lm
+$(BUILD)/perforate-hook.so: $(BUILD)/libperf/hook/hook.o
+	$(CC) -shared $(CFLAGS) $(LDFLAGS) -o $@ $^ -ldl
+
+$(BUILD)/perforate-tool: $(TOOL_OBJECTS) | $(patsubst %,$(BUILD)/perforate-%.so,media clock hook)
+	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--dynamic-list=libperf/tool/exports.list -o $@ $^ \
+		-lconfig -lgsl -lgslcblas -lgmp -ldl -lm $(LDLIBS)
 
 -include $(TOOL_OBJECTS:.o=.d) $(MEDIA_OBJECTS:.o=.d)

@@ -64,7 +64,7 @@ $(BUILD)/perforate.so: $(PLUGIN_OBJECTS) plugin/exports.map
 	nm -u $(BUILD)/plugin/whole.o | awk '$$2 !~ /^(__|_GLOBAL)/ { print $$2 }' >$(BUILD)/plugin/imports
 	objcopy --weaken-symbols=$(BUILD)/plugin/imports $(BUILD)/plugin/whole.o
 	$(CXX) -shared $(CXXFLAGS) $(LDFLAGS) -Wl,--version-script=plugin/exports.map \
-		-o $@ $(BUILD)/plugin/whole.o -Wl,--no-as-needed -lconfig
+		-o $@ $(BUILD)/plugin/whole.o -Wl,--no-as-needed -lconfig $(LDLIBS)
 
 lint-plugin: $(RUNTIME_STRINGS) $(PRECOMPILED).gch
 	$(CXX) $(PLUGIN_CXXFLAGS) -Werror -fsyntax-only -x c++ plugin/gcc-compat.h

@@ -81,11 +81,16 @@ bool pf_is_signal(const struct pf_bytes *bytes)
 static bool decode_in_module(struct pf_decoder *decoder, const struct format *format)
 {
 	void *const module = dlopen(MEDIA_MODULE, RTLD_LAZY);
-	pf_decode_function *const decode = module ? dlsym(module, format->decoder) : NULL;
+
+	if (!module)
+		return pf_fail_at(decoder->error, decoder->signal->name, 0,
+				  "cannot load its decoder: %s", dlerror());
+
+	pf_decode_function *const decode = dlsym(module, format->decoder);
 
 	if (!decode)
 		return pf_fail_at(decoder->error, decoder->signal->name, 0,
-				  "cannot load its decoder: %s", dlerror());
+				  "perforate was built without stb_image, which reads BMP and HDR");
 	return decode(decoder);
 }
 

@@ -59,7 +59,7 @@ stage_all () {
 	stage_files "$home" VERSION scripts conf parsec-harness
 	rm -r "$stage$home/scripts/maint"
 	stage_files "$home/build" "$build/perforate.so" "$build/perforate-media.so" \
-		"$build/perforate-clock.so" "$build/perforate-tool"
+		"$build/perforate-clock.so" "$build/perforate-hook.so" "$build/perforate-tool"
 	stage_link "$home/scripts/perforate" "$prefix/bin/perforate"
 	stage_link "$plugin" "$prefix/lib/perforate.so"
 	stage_files "$prefix/include" libperf/runtime/perforate.h
