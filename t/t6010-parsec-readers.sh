@@ -121,10 +121,23 @@ test_expect_success streamcluster '
 	printf "%s\n" x,y,kind 0,0,a "0,1,a" "9,9,b c" "4,4,b c" >points.csv &&
 	"$TOOL" points pack in/points points.csv >in/classes &&
 	printf "417\n2.000000\n9.000000 9.000000 \n\n3\n2.000000\n0.000000 0.500000 \n\n" >out &&
-	reads streamcluster "a 1;a 1;b_c 0;b_c 1" &&
+	reads streamcluster "a 1;a 1;b_c 0;b_c 0" &&
 	rejects_less streamcluster 13 -1 -8 &&
 	printf "417\n2.000000\nnan nan \n\n" >out &&
-	rejects streamcluster "line 3 has something else"
+	rejects streamcluster "line 3 has something else" &&
+	printf "417\n-2.000000\n9 9 \n\n" >out &&
+	rejects streamcluster "line 2 is not a weight"
+'
+
+test_expect_success 'a centre has only as many points as its weight, the nearest first' '
+	weighs () {
+		printf "417\n%s\n9 9 \n\n3\n%s\n0 0.4 \n\n" "$1" "$2" >out &&
+		reads streamcluster "$3"
+	} &&
+	weighs 1 3 "a 1;a 1;b_c 0;b_c 1" &&
+	weighs 3 1 "a 1;a 0;b_c 0;b_c 0" &&
+	weighs 1 1 "a 1;a 3;b_c 0;b_c 5" &&
+	weighs 4 4 "a 1;a 3;b_c 0;b_c 5"
 '
 
 test_expect_success 'swaptions, of both versions' '
@@ -163,9 +176,29 @@ test_expect_success 'generated points repeat, and lie around their classes' '
 	"$TOOL" points generate second 600 40 3 >/dev/null &&
 	test_cmp first second &&
 	is 96000 "$(wc -c <first)" &&
-	od -A n -v -t f4 -w160 first | paste classes - | sort -s -u -k 1,1 | cut -f 2 >centres &&
+	od -A n -v -t f4 -w160 first | paste classes - | sort -s -u -k 1,1 | cut -f 2 >coordinates &&
+	sort classes | uniq -c | awk "{ print \$1 }" | paste - coordinates >centres &&
 	"$TOOL" points assign centres <first >clusters &&
 	test_cmp classes clusters
+'
+
+# clustering_loss [LOOP]: with half of it left out, against the classes themselves
+clustering_loss () {
+	source=$FIXTURES/parsec/streamcluster.c &&
+	"$CC" -o streamcluster "$source" ${1:+"-fplugin=$PLUGIN"} \
+		${1:+"-fplugin-arg-perforate-loop=streamcluster.c:$(sed -n "/ $1 /=" "$source")"} &&
+	(cd in && xargs ../streamcluster <arguments >/dev/null) &&
+	reader streamcluster >actual &&
+	paste -d " " in/classes in/classes >perfect &&
+	"$TOOL" loss bcubed perfect actual | cut -d " " -f 2
+}
+
+test_expect_success 'on them, a good clustering loses nothing, and a damaged one much' '
+	given "10 20 32 0 1000 1000 points ../out 1" &&
+	"$TOOL" points generate in/points 999 32 10 >in/classes &&
+	is 0 "$(clustering_loss)" &&
+	holds "$(clustering_loss measures) > 0.2" &&
+	holds "$(clustering_loss weighs) > 0.2"
 '
 
 test_done

@@ -7,8 +7,20 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Of each coordinate around its centre. */
-#define CLUSTER_DEVIATION 0.15
+#include "base/array.h"
+
+/* The root-mean-square distance of a point from its centre.  Centres are 1 or more apart. */
+#define CLUSTER_RADIUS 0.25
+
+struct member {
+	size_t point, cluster;
+	double distance;
+};
+
+struct membership {
+	struct member *members;
+	size_t count;
+};
 
 static void write_coordinate(FILE *points, double value)
 {
@@ -17,37 +29,33 @@ static void write_coordinate(FILE *points, double value)
 	fwrite(&coordinate, sizeof(coordinate), 1, points);
 }
 
-static void scatter(FILE *points, FILE *classes, const struct pf_clusters *shape, double *centres,
-		    const gsl_rng *random)
+/*
+ * Each class stands out on one axis, and the axes are spread over all.  If the centres differed
+ * on every axis, any few would tell them apart, and a distance could leave out the rest unnoticed.
+ */
+void pf_points_generate(FILE *points, FILE *classes, const struct pf_clusters *shape)
 {
-	for (size_t i = 0; i < shape->classes * shape->dimensions; i++)
-		centres[i] = gsl_rng_uniform(random);
-	for (size_t point = 0; point < shape->points; point++) {
-		const size_t label = gsl_rng_uniform_int(random, shape->classes);
-		const double *const centre = centres + label * shape->dimensions;
-
-		fprintf(classes, "%zu\n", label);
-		for (size_t i = 0; i < shape->dimensions; i++)
-			write_coordinate(points, centre[i] + gsl_ran_gaussian_ziggurat(
-								     random, CLUSTER_DEVIATION));
-	}
-}
-
-bool pf_points_generate(FILE *points, FILE *classes, const struct pf_clusters *shape,
-			struct pf_error *error)
-{
-	double *const centres = calloc(shape->classes, shape->dimensions * sizeof(*centres));
-
-	if (!centres)
-		return pf_out_of_memory(error);
-
+	const size_t axes = shape->classes < shape->dimensions ? shape->classes : shape->dimensions;
+	const double deviation = CLUSTER_RADIUS / sqrt((double)shape->dimensions);
 	gsl_rng *const random = gsl_rng_alloc(gsl_rng_mt19937);
 
 	gsl_rng_set(random, shape->points);
-	scatter(points, classes, shape, centres, random);
+
+	const size_t first = gsl_rng_uniform_int(random, shape->dimensions);
+
+	for (size_t point = 0; point < shape->points; point++) {
+		const size_t label = gsl_rng_uniform_int(random, shape->classes);
+		const size_t axis =
+			(first + label % axes * shape->dimensions / axes) % shape->dimensions;
+		const size_t offset = 1 + label / axes;
+
+		fprintf(classes, "%zu\n", label);
+		for (size_t i = 0; i < shape->dimensions; i++)
+			write_coordinate(points,
+					 (i == axis ? (double)offset : 0) +
+						 gsl_ran_gaussian_ziggurat(random, deviation));
+	}
 	gsl_rng_free(random);
-	free(centres);
-	return true;
 }
 
 static bool read_coordinates(struct pf_numbers *numbers, const struct pf_csv *csv,
@@ -109,39 +117,117 @@ bool pf_points_pack(FILE *points, FILE *classes, const struct pf_csv *csv, struc
 	return done;
 }
 
-static size_t nearest_centre(const float *point, const struct pf_numbers *centres)
+static struct member find_nearest(const float *point, const struct pf_numbers *centres)
 {
-	const size_t dimensions = centres->row_ends[0];
-	double least = INFINITY;
-	size_t nearest = 0;
+	const size_t columns = centres->row_ends[0];
+	struct member nearest = {.distance = INFINITY};
 
 	for (size_t row = 0; row < centres->rows; row++) {
-		const double *const centre = centres->values + row * dimensions;
+		const double *const centre = centres->values + row * columns + 1;
 		double distance = 0;
 
-		for (size_t i = 0; i < dimensions; i++)
+		for (size_t i = 0; i < columns - 1; i++)
 			distance += (point[i] - centre[i]) * (point[i] - centre[i]);
-		if (distance < least) {
-			least = distance;
-			nearest = row;
-		}
+		if (distance < nearest.distance)
+			nearest = (struct member){.cluster = row, .distance = distance};
 	}
 	return nearest;
+}
+
+static bool read_members(struct membership *all, FILE *points, const struct pf_numbers *centres)
+{
+	static float point[PF_MOST_DIMENSIONS];
+	const size_t dimensions = centres->row_ends[0] - 1;
+
+	while (fread(point, sizeof(*point), dimensions, points) == dimensions) {
+		struct member *const grown =
+			pf_array_grow(all->members, all->count, sizeof(*grown));
+
+		if (!grown)
+			return false;
+		all->members = grown;
+		grown[all->count] = find_nearest(point, centres);
+		grown[all->count].point = all->count;
+		all->count++;
+	}
+	return true;
+}
+
+static int by_point(const void *first, const void *second)
+{
+	const struct member *const a = first, *const b = second;
+
+	return (a->point > b->point) - (a->point < b->point);
+}
+
+static int by_distance(const void *first, const void *second)
+{
+	const struct member *const a = first, *const b = second;
+	const int order = (a->distance > b->distance) - (a->distance < b->distance);
+
+	return order ? order : by_point(a, b);
+}
+
+/* Weights that add up to twice the points are as wrong as those that add up to half. */
+static void find_room(size_t *room, const struct pf_numbers *centres, size_t points)
+{
+	const size_t columns = centres->row_ends[0];
+	double total = 0;
+
+	for (size_t row = 0; row < centres->rows; row++)
+		total += centres->values[row * columns];
+
+	const double share = fmin(1, (double)points / total);
+
+	for (size_t row = 0; row < centres->rows; row++)
+		room[row] = (size_t)lround(fmax(0, centres->values[row * columns] * share * share));
+}
+
+/* The farthest points of a full centre go to those with room, or else each stays alone. */
+static void respect_weights(struct membership *all, size_t *room, size_t centres)
+{
+	size_t other = 0;
+
+	qsort(all->members, all->count, sizeof(*all->members), by_distance);
+	for (struct member *one = all->members; one < all->members + all->count; one++)
+		if (room[one->cluster])
+			room[one->cluster]--;
+		else
+			one->cluster = centres + one->point;
+	for (struct member *one = all->members; one < all->members + all->count; one++) {
+		while (other < centres && !room[other])
+			other++;
+		if (one->cluster >= centres && other < centres) {
+			one->cluster = other;
+			room[other]--;
+		}
+	}
+	qsort(all->members, all->count, sizeof(*all->members), by_point);
 }
 
 bool pf_points_assign(FILE *points, FILE *clusters, const struct pf_numbers *centres,
 		      struct pf_error *error)
 {
-	static float point[PF_MOST_DIMENSIONS];
-	const size_t dimensions = centres->rows ? centres->row_ends[0] : 0;
+	const size_t columns = centres->rows ? centres->row_ends[0] : 0;
 
-	if (!dimensions || dimensions > PF_MOST_DIMENSIONS ||
-	    centres->count != centres->rows * dimensions)
-		return pf_fail(error, "the centres must be rows of one length, from 1 to %d",
+	if (columns < 2 || columns > PF_MOST_DIMENSIONS + 1 ||
+	    centres->count != centres->rows * columns)
+		return pf_fail(error, "each centre must be a weight and from 1 to %d coordinates",
 			       PF_MOST_DIMENSIONS);
-	while (fread(point, sizeof(*point), dimensions, points) == dimensions)
-		fprintf(clusters, "%zu\n", nearest_centre(point, centres));
-	return true;
+
+	struct membership all = {0};
+	size_t *const room = calloc(centres->rows, sizeof(*room));
+	const bool is_read = room && read_members(&all, points, centres);
+
+	if (is_read && all.count) {
+		find_room(room, centres, all.count);
+		respect_weights(&all, room, centres->rows);
+		for (size_t i = 0; i < all.count; i++)
+			fprintf(clusters, "%zu\n", all.members[i].cluster);
+	}
+	free(all.members);
+	free(room);
+	return is_read || pf_out_of_memory(error);
 }
 
 /* Welford's method, since the mean may dwarf the deviation. */

@@ -15,14 +15,16 @@ struct pf_clusters {
 
 /* Each of these writes the points to POINTS, and the class of each as a line to CLASSES. */
 
-/* Normally distributed around centres in the unit cube; the same ones every time. */
-bool pf_points_generate(FILE *points, FILE *classes, const struct pf_clusters *shape,
-			struct pf_error *error);
+/* Normally distributed around a centre for each class; the same ones every time. */
+void pf_points_generate(FILE *points, FILE *classes, const struct pf_clusters *shape);
 
 /* From a table whose last column is the class. */
 bool pf_points_pack(FILE *points, FILE *classes, const struct pf_csv *csv, struct pf_error *error);
 
-/* Writes a line for each point: which row of CENTRES is nearest, from 0. */
+/*
+ * Writes a line for each point: its cluster, from 0.  Each row of CENTRES is a weight and then
+ * coordinates.  A centre gets its nearest points, but only as many as its weight.
+ */
 bool pf_points_assign(FILE *points, FILE *clusters, const struct pf_numbers *centres,
 		      struct pf_error *error);
 

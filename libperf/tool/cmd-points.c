@@ -22,10 +22,12 @@ static bool generate(FILE *points, char **operands, struct pf_error *error)
 {
 	struct pf_clusters shape = {0};
 
-	return parse_count(&shape.points, operands[0], MOST_POINTS, error) &&
-	       parse_count(&shape.dimensions, operands[1], PF_MOST_DIMENSIONS, error) &&
-	       parse_count(&shape.classes, operands[2], MOST_POINTS, error) &&
-	       pf_points_generate(points, stdout, &shape, error);
+	if (!parse_count(&shape.points, operands[0], MOST_POINTS, error) ||
+	    !parse_count(&shape.dimensions, operands[1], PF_MOST_DIMENSIONS, error) ||
+	    !parse_count(&shape.classes, operands[2], MOST_POINTS, error))
+		return false;
+	pf_points_generate(points, stdout, &shape);
+	return true;
 }
 
 static bool pack(FILE *points, char **operands, struct pf_error *error)
