@@ -23,14 +23,16 @@ root=$(dirname "$(dirname "$(readlink -f "$0")")")
 
 usage () {
 	cat <<EOF
-usage: harness.sh check [--size SIZE[,SIZE]] [NAME...]
+usage: harness.sh check [--size SIZE[,SIZE]] [--no-build] [NAME...]
 
 Says what a search of these benchmarks would lack in the PARSEC at \$PARSECDIR:
-a package, an input archive, a compiler or a tool.  It builds and writes nothing.
-The exit status is 1 if anything is missing.  Without a NAME it checks them all:
+a package, an input archive, a compiler or a tool.  It builds a copy of each that
+lacks nothing.  The exit status is 1 if anything is missing or does not build.
+Without a NAME it checks them all:
 $(benchmark_names | paste -s -d ' ' - | fold -s -w 79 | sed 's/ $//')
 
   --size SIZE[,SIZE] the inputs to look for (those of conf/parsec.NAME.conf)
+  --no-build         only look for what is missing
 EOF
 }
 
@@ -43,13 +45,32 @@ default_sizes () {
 	echo "$app_train" "$app_validate"
 }
 
+# describe_readiness NAME SIZE...: of a benchmark without faults
+describe_readiness () {
+	local name="$1" size generated=''
+
+	shift
+	for size
+	do
+		test "$(fact "$name" archive)" = no || ! is_generated "$name" "$size" ||
+			generated="${generated:+$generated and }$size"
+	done
+	if test "$builds" = yes
+	then
+		echo "ready${generated:+, with generated inputs for $generated}"
+	else
+		echo "nothing is missing, but it was not built"
+	fi
+}
+
 check_benchmarks () {
-	local sizes='' names='' name faults status=0
+	local sizes='' builds=yes names='' name faults outcome=0
 
 	while test $# -gt 0
 	do
 		case $1 in
 		-h | --help) exec "$0" --help ;;
+		--no-build | --no-build=*) need_bare_flag "$1" && builds=no ;;
 		--size=*) sizes=${1#*=} ;;
 		--size)
 			test $# -gt 1 || refuse "--size needs a value"
@@ -70,11 +91,13 @@ check_benchmarks () {
 	for name in ${names:-$(benchmark_names)}
 	do
 		# shellcheck disable=SC2046 # sizes are words
-		faults=$(find_faults "$name" $(echo "${sizes:-$(default_sizes "$name")}" | tr , ' '))
-		test -z "$faults" || status=1
-		printf '%s\n' "${faults:-ready}" | sed "s/^/$name: /"
+		set -- $(echo "${sizes:-$(default_sizes "$name")}" | tr , ' ')
+		faults=$(find_faults "$name" "$@")
+		test -n "$faults" || test $builds = no || faults=$(fails_to_build "$name")
+		test -z "$faults" || outcome=1
+		printf '%s\n' "${faults:-$(describe_readiness "$name" "$@")}" | sed "s/^/$name: /"
 	done
-	return $status
+	return $outcome
 }
 
 # require_benchmark NAME

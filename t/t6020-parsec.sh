@@ -46,18 +46,16 @@ test_expect_success 'PARSECDIR must name a PARSEC' '
 
 test_expect_success 'check names all that is missing' '
 	stand_in lacking 3.0 &&
-	harness check canneal parsec.ferret >out &&
-	is "canneal: ready;ferret: ready" "$(sed 1d out | paste -s -d ";" -)" &&
-	rm -r lacking/pkgs/apps/vips lacking/pkgs/libs/zlib \
-		lacking/pkgs/kernels/canneal/inputs/input_simlarge.tar &&
+	rm -r lacking/pkgs/apps/vips lacking/pkgs/apps/fluidanimate/inputs/input_simlarge.tar &&
+	sed -i "s/ssl zlib/ssl unheard/" lacking/pkgs/kernels/dedup/parsec/gcc.bldconf &&
 	echo "<html>" >lacking/pkgs/apps/freqmine/inputs/input_simmedium.tar &&
-	test_expect_code 1 harness check >out &&
+	test_expect_code 1 harness check --no-build >out &&
 	grep "^vips: the package vips is missing" out &&
-	grep "^ferret: the package zlib is missing" out &&
-	grep "^canneal: .*input_simlarge.tar is missing" out &&
+	grep "^dedup: the package unheard is missing" out &&
+	grep "^fluidanimate: .*input_simlarge.tar is missing; .* --train with a .fluid file" out &&
 	grep "^freqmine: .*input_simmedium.tar is not a whole tar archive" out &&
-	grep "^swaptions: ready" out &&
-	harness check --size simsmall,simmedium canneal &&
+	grep "^swaptions: nothing is missing, but it was not built" out &&
+	harness check --no-build --size simsmall,simmedium fluidanimate &&
 	test_expect_code 1 harness check --size huge canneal >out &&
 	grep "no size .huge.; there are: simlarge simmedium simsmall" out &&
 	test_expect_code 1 env CXX=no-such-g++ "$ROOT/parsec-harness/harness.sh" check swaptions >out &&
@@ -65,9 +63,48 @@ test_expect_success 'check names all that is missing' '
 	test_expect_code 2 harness check raytrace
 '
 
+test_expect_success 'only what builds is ready' '
+	rm -r lacking/pkgs/kernels/canneal/inputs &&
+	echo "#error too old" >>lacking/pkgs/apps/blackscholes/src/blackscholes.c &&
+	test_expect_code 1 harness check canneal blackscholes >out 2>err &&
+	grep "^canneal: ready, with generated inputs for simmedium and simlarge" out &&
+	grep "too old" err "$(sed -n "s/^blackscholes: it does not build; the logs are in //p" out)/build.log"
+'
+
+test_expect_success 'a library that is missing or does not build is the system'\''s, if it has one' '
+	rm -r lacking/pkgs/libs/gsl &&
+	printf "#!/bin/sh\ncase \$* in *-ljpeg*) exit 1 ;; esac\nexec $CC \"\$@\"\n" >"$PLAIN/cc" &&
+	chmod +x "$PLAIN/cc" &&
+	test_expect_code 1 env CC="$PLAIN/cc" "$ROOT/parsec-harness/harness.sh" check ferret 2>err &&
+	grep "libjpeg failed, and the system.s is not installed (libjpeg-dev)" err &&
+	harness check parsec.ferret >out 2>err &&
+	grep "^ferret: ready\$" out &&
+	is "gsl libjpeg" "$(sed -n "s/^PARSEC.s \([a-z]*\) .* the system.s is used/\1/p" err | xargs)"
+'
+
+test_expect_success 'inputs that the suite lacks are made, and no size is the start of another' '
+	rm -r lacking/pkgs/apps/blackscholes/inputs lacking/pkgs/apps/swaptions/parsec/simmedium.runconf &&
+	for size in simsmall simmedium
+	do
+		for name in blackscholes canneal swaptions
+		do
+			harness input $name $size $name.$size || return
+		done
+	done &&
+	is "1 4096.txt prices.txt" "$(cat blackscholes.simsmall/arguments)" &&
+	is "4096 4096" "$(awk "NR == 1 { print } NF == 9 { n++ } END { print n }" \
+		blackscholes.simsmall/4096.txt | xargs)" &&
+	is "" "$(sort blackscholes.*/*.txt | uniq -d)" &&
+	is "10000 102 102" "$(sed 1q canneal.simsmall/10000.nets)" &&
+	is 10000 "$(grep -E "^e[0-9]+ 1( e[0-9]{1,4})* END\$" canneal.simsmall/10000.nets |
+		cut -d " " -f 1 | sort -u | wc -l)" &&
+	grep -x -e "-ns 32 -sm 20000 -nt 1 -sd [0-9]*" swaptions.simmedium/arguments &&
+	is 2 "$(cut -d " " -f 8 swaptions.*/arguments | sort -u | wc -l)"
+'
+
 test_expect_success 'a batch that lacks something does not start' '
-	test_expect_code 2 batch --out "$PLAIN/none" canneal swaptions vips 0.1 2>err &&
-	grep "canneal: .*input_simlarge.tar is missing" err &&
+	test_expect_code 2 batch --out "$PLAIN/none" fluidanimate swaptions vips 0.1 2>err &&
+	grep "fluidanimate: .*input_simlarge.tar is missing" err &&
 	grep "2 of 3 applications cannot be searched" err &&
 	test ! -e "$PLAIN/none"
 '
@@ -81,6 +118,7 @@ test_expect_success FFMPEG 'benchmarks are searched, and the suite is left as it
 '
 
 test_expect_success FFMPEG 'so are the other eight' '
+	rm -r "$PARSECDIR/pkgs/kernels/canneal/inputs" &&
 	all_planned "$PLAIN/rest" blackscholes canneal dedup fluidanimate freqmine streamcluster \
 		swaptions vips &&
 	is "1.960 1.079 - - - 1.137 2.117 -" "$(published "$PLAIN/rest")" &&

@@ -24,9 +24,13 @@ lacks_package () {
 		return
 	fi
 	lacks_file "$path/parsec/gcc-serial.bldconf"
-	test -x "$suite/$path/src/configure" || test -f "$suite/$path/src/Makefile" ||
-		test -f "$suite/$path/src/makefile" ||
-		echo "$path/src has no Makefile, and no configure that may be run"
+	has_source "$1" || test ! -f "$suite/$path/parsec/gcc-serial.bldconf" ||
+		echo "$path/src has neither a Makefile nor a configure"
+}
+
+# lacks_library NAME
+lacks_library () {
+	has_source "$1" || system_has "$1" || echo "$(lacks_package "$1" | sed 1q)$(system_advice "$1")"
 }
 
 # lacks_compiler COMMAND LANGUAGE
@@ -47,7 +51,10 @@ lacks_input () {
 	local archive
 
 	archive=$(archive_of "$1" "$2")
-	if ! test -f "$suite/$(package_path "$1")/parsec/$2.runconf"
+	if is_generated "$1" "$2"
+	then
+		return
+	elif ! test -f "$suite/$(package_path "$1")/parsec/$2.runconf"
 	then
 		printf '%s\n' "there is no size '$2'; there are: $(cd "$suite/$(package_path "$1")" &&
 			find parsec/ -name '*.runconf' | sed 's,.*/,,; s,\.runconf$,,' | sort | paste -s -d ' ' -)"
@@ -56,7 +63,8 @@ lacks_input () {
 		return
 	elif ! test -r "$archive"
 	then
-		printf '%s\n' "${archive#"$suite/"} is missing; PARSEC's inputs are separate downloads"
+		printf '%s %s\n' "${archive#"$suite/"} is missing; unpack PARSEC's separate download of" \
+			"inputs, or give --train with $(fact "$1" input)"
 	elif ! test -s "$archive" || ! tar -tf "$archive" >/dev/null 2>&1
 	then
 		printf '%s\n' "${archive#"$suite/"} is not a whole tar archive"
@@ -95,12 +103,40 @@ find_faults () {
 	libraries=$(libraries_of "$name")
 	test -z "$libraries" ||
 		(need_bare_path "$(libraries_cache)" XDG_CACHE_HOME) 2>&1 | sed 's/^perforate: //'
-	for item in $(echo "$libraries" | sort -u)
+	for item in $libraries
 	do
-		lacks_package "$item"
+		lacks_library "$item"
 	done
 	for item
 	do
 		lacks_input "$name" "$item"
 	done
+}
+
+# build_in NAME FOLDER: its private PARSEC, with the log beside it
+build_in () {
+	local result
+
+	make_private_suite "$1" "$2/tree" "$2/libraries.log" $$
+	result=$(supervise --directory "$2/tree" --stdout "$2/build.log" --stderr "$2/build.log" \
+		"$here/commands/parsec-build")
+	ended_well "$result" || die_with_log "$2/build.log" "building $1 failed"
+	test -x "$2/tree/program" || die_with_log "$2/build.log" "building $1 left no program"
+}
+
+# fails_to_build NAME: the logs stay if it does
+fails_to_build () {
+	local folder
+
+	folder=$(mktemp -d -t perforate-parsec.XXXXXX)
+	need_bare_path "$folder" TMPDIR
+	say "building $1"
+	apart build_in "$1" "$folder"
+	"$tool" remove "$folder/tree"
+	if test "$status" = 0
+	then
+		"$tool" remove "$folder"
+	else
+		printf '%s\n' "it does not build; the logs are in $folder"
+	fi
 }

@@ -7,15 +7,15 @@
 # A user's own file is run with the arguments of this size.
 MODEL_SIZE=simlarge
 
-# streamcluster's own points are uniform, and so have no classes to recover.  These take
-# their place, and as many classes as lie midway between the least and most centres.
+# streamcluster's own points are uniform, and so have no classes to recover.  These take their
+# place.  It stops as soon as it has enough centres, so there is a class for each of the least.
 # generate_points FOLDER LEAST MOST DIMENSIONS POINTS CHUNK LIMIT ...
 generate_points () {
 	local count="$5"
 
 	# A stream that ends with a full chunk is followed by an empty one.
 	test $((count % $6)) != 0 || count=$((count - 1))
-	"$tool" points generate "$1/points" "$count" "$4" $((($2 + $3) / 2)) >"$1/classes"
+	"$tool" points generate "$1/points" "$count" "$4" "$2" >"$1/classes"
 	echo "$2 $3 $4 0 $6 $7 points output.txt 1"
 }
 
@@ -40,9 +40,25 @@ adapt_arguments () {
 	esac
 }
 
+# input_file NAME ARGUMENTS
+input_file () {
+	printf '%s\n' "$2" | awk -v place="$(fact "$1" file)" '{ print $(NF + 1 - place) }'
+}
+
+# With one seed, a larger size would begin with the swaptions of the smaller.  2.1 has no seed.
+# seed_swaptions SIZE ARGUMENTS
+seed_swaptions () {
+	if grep -rqsF '"-sd"' "$suite/$(package_path swaptions)/src/"
+	then
+		printf '%s\n' "$2 -sd $(($(echo "$1" | cksum | cut -d ' ' -f 1) % 1000000 + 1))"
+	else
+		printf '%s\n' "$2"
+	fi
+}
+
 # unpack_size NAME SIZE FOLDER: prints the arguments, as do the next two
 unpack_size () {
-	local arguments
+	local arguments file
 
 	arguments=$(arguments_of "$1" "$2")
 	mkdir "$3"
@@ -50,30 +66,37 @@ unpack_size () {
 	then
 		# shellcheck disable=SC2086 # numbers and names
 		generate_points "$3" $arguments
-		return
-	fi
-	if test -f "$(archive_of "$1" "$2")"
+	elif test "$1" = swaptions
 	then
+		seed_swaptions "$2" "$arguments"
+	elif is_generated "$1" "$2"
+	then
+		say "parsec.$1: the suite has no input $2, so one is generated"
+		file=$(input_file "$1" "$arguments")
+		awk -v name="$1" -v count="${file%.*}" -f "$here/lib/generate.awk" >"$3/$file"
+		printf '%s\n' "$arguments"
+	else
 		tar -xf "$(archive_of "$1" "$2")" -C "$3" --no-same-owner
 		chmod -R u+rwX "$3"
+		adapt_arguments "$1" "$arguments"
 	fi
-	adapt_arguments "$1" "$arguments"
 }
 
 # adopt_file NAME FILE FOLDER
 adopt_file () {
-	local place arguments
+	local arguments
 
-	place=$(fact "$1" file)
 	mkdir "$3"
 	if test "$1" = streamcluster
 	then
 		pack_points "$3" "$2"
 		return
 	fi
-	test "$place" != - || refuse "$2: an input of $1 is a folder, with a file called arguments"
+	test "$(fact "$1" file)" != - || refuse "$2: an input of $1 is a folder, with a file called arguments"
 	arguments=$(arguments_of "$1" $MODEL_SIZE)
-	"$tool" mirror "$2" "$3/$(printf '%s\n' "$arguments" | awk -v place="$place" '{ print $(NF + 1 - place) }')"
+	test -n "$arguments" || refuse "PARSEC's $1 has no $MODEL_SIZE.runconf to take arguments from;" \
+		"give a folder with $2 and a file called arguments"
+	"$tool" mirror "$2" "$3/$(input_file "$1" "$arguments")"
 	printf '%s\n' "$arguments"
 }
 

@@ -74,22 +74,74 @@ build_setting () {
 		"$(package_path "$1")/parsec/gcc-serial.bldconf" "$here/config/package.bldconf"
 }
 
-# libraries_of PACKAGE [DEPTH]: all that it depends on, however indirectly
-libraries_of () {
+# has_source PACKAGE: all that parsecmgmt needs to try a build
+has_source () {
+	local path
+
+	path=$suite/$(package_path "$1")
+	test -f "$path/parsec/gcc-serial.bldconf" &&
+		{ test -f "$path/src/configure" || test -f "$path/src/Makefile" || test -f "$path/src/makefile"; }
+}
+
+# dependencies_of PACKAGE [DEPTH]
+dependencies_of () {
 	local library libraries
 
 	test "${2-0}" -lt 8 || refuse "PARSEC's package $1 depends on itself"
+	has_source "$1" || return 0
 	libraries=$(build_setting "$1" build_deps)
 	for library in $libraries
 	do
+		dependencies_of "${library#parsec.}" $((${2-0} + 1))
 		echo "${library#parsec.}"
-		libraries_of "${library#parsec.}" $((${2-0} + 1))
 	done
+}
+
+# libraries_of PACKAGE: all that it depends on, however indirectly, in an order to build them
+libraries_of () {
+	local libraries
+
+	libraries=$(dependencies_of "$1")
+	echo "$libraries" | awk 'NF && !seen[$0]++'
+}
+
+# system_has LIBRARY
+system_has () {
+	local flags
+
+	flags=$(sed -n "s/^$1$tab//p" "$here/libraries.tsv" | cut -f 1)
+	# shellcheck disable=SC2086 # a word for each flag
+	test -n "$flags" && echo 'int main(void) { return 0; }' |
+		${CC:-gcc} -x c -o /dev/null - $flags >/dev/null 2>&1
+}
+
+# system_advice LIBRARY: to follow a sentence that says what is wrong with the suite's
+system_advice () {
+	sed -n "s/^$1$tab.*$tab\(.*\)/, and the system's is not installed (\1)/p" "$here/libraries.tsv"
+}
+
+# own_arguments NAME SIZE: of an input that we can make, or nothing
+own_arguments () {
+	NAME=$1 SIZE=$2 awk -F "$tab" '$1 == ENVIRON["NAME"] && $2 == ENVIRON["SIZE"] { print $3 }' \
+		"$here/sizes.tsv"
+}
+
+# is_generated NAME SIZE: the suite lacks that input, and we can make one
+is_generated () {
+	test -n "$(own_arguments "$1" "$2")" && ! {
+		test -f "$suite/$(package_path "$1")/parsec/$2.runconf" &&
+			{ test "$(fact "$1" archive)" = no || test -e "$(archive_of "$1" "$2")"; }
+	}
 }
 
 # arguments_of NAME SIZE: for one thread
 arguments_of () {
-	setting_of run_args "$(package_path "$1")/parsec/$2.runconf"
+	if is_generated "$1" "$2"
+	then
+		own_arguments "$1" "$2"
+	else
+		setting_of run_args "$(package_path "$1")/parsec/$2.runconf"
+	fi
 }
 
 # archive_of NAME SIZE

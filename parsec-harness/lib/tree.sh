@@ -5,6 +5,7 @@
 #
 #	bin/, config/, pkgs/	the suite's own, with our configuration, and only these packages:
 #				the benchmark's source, and its libraries ready built
+#	config/perforate-system	the libraries that come from the system instead
 #	perforate-package	for parsec-build: the benchmark's path, and the platform
 #	program			a link to where its binary will be
 #	compiled		a link to where its sources will be compiled
@@ -28,6 +29,7 @@ copy_frame () {
 	"$tool" mirror "$suite/config" "$1/config"
 	cp "$here/config/global.bldconf" "$1/config/$CONFIGURATION.bldconf"
 	cp "$here/config/package.bldconf" "$1/config/perforate-package.sh"
+	: >"$1/config/perforate-system"
 }
 
 # copy_settings PACKAGE TREE
@@ -44,7 +46,8 @@ copy_settings () {
 	EOF
 }
 
-# copy_package PACKAGE TREE.  A checkout's times would have make run an old automake.
+# copy_package PACKAGE TREE.  A checkout's times would have make run an old automake, and many
+# checkouts have lost the execute bits of their scripts.
 copy_package () {
 	local path
 
@@ -52,6 +55,8 @@ copy_package () {
 	copy_settings "$1" "$2"
 	"$tool" mirror --skip .git --skip .svn "$suite/$path/src" "$2/$path/src"
 	find "$2/$path/src" -type f -exec touch -d 2009-01-01 {} +
+	find "$2/$path/src" -type f -name configure -exec chmod u+x {} +
+	grep -rlIZ '^#!' "$2/$path/src" | xargs -0r chmod u+x
 }
 
 libraries_cache () {
@@ -64,6 +69,8 @@ libraries_folder () {
 
 	for library
 	do
+		digests=$digests$library
+		has_source "$library" || continue
 		for folder in src parsec
 		do
 			digests=$digests$(digest_tree "$suite/$(package_path "$library")/$folder")
@@ -74,23 +81,39 @@ libraries_folder () {
 		"$(digest_tree "$here/config")" "$(${CC:-gcc} --version)" "${CFLAGS-}" "${CXXFLAGS-}")"
 }
 
-# build_libraries FOLDER LOG OWNER LIBRARY...: in place, since they remember their path
+# build_library FOLDER LOG OWNER LIBRARY: in place, since it remembers its path
+build_library () {
+	local result
+
+	say "building PARSEC's $4, which later searches will reuse"
+	copy_package "$4" "$1"
+	result=$("$tool" run --owner "$3" --directory "$1" --stdout "$2" --stderr "$2" \
+		env PARSECDIR="$1" PARSECPLAT="$SYSTEM" \
+		bash bin/parsecmgmt -a build -c "$CONFIGURATION" -p "$4")
+	! ended_well "$result" || return 0
+	is_own_status "$result" || die_with_log "$2" "building PARSEC's $4 failed: $(describe_ending "$result")"
+	system_has "$4" || die_with_log "$2" "building PARSEC's $4 failed$(system_advice "$4")"
+	"$tool" remove "$1/$(package_path "$4")"
+	echo "$4" >>"$1/config/perforate-system"
+}
+
+# build_libraries FOLDER LOG OWNER LIBRARY...
 build_libraries () {
-	local folder="$1" log="$2" owner="$3" library result
+	local folder="$1" log="$2" owner="$3" library
 
 	shift 3
 	test ! -f "$folder/built" || return 0
-	say "building PARSEC's $*, which later searches will reuse"
 	"$tool" remove "$folder" "$log"
 	copy_frame "$folder"
 	for library
 	do
-		copy_package "$library" "$folder"
+		if has_source "$library"
+		then
+			build_library "$folder" "$log" "$owner" "$library"
+		else
+			echo "$library" >>"$folder/config/perforate-system"
+		fi
 	done
-	result=$("$tool" run --owner "$owner" --directory "$folder" --stdout "$log" --stderr "$log" \
-		env PARSECDIR="$folder" PARSECPLAT="$SYSTEM" \
-		bash bin/parsecmgmt -a build -c "$CONFIGURATION" -p "$@")
-	ended_well "$result" || die_with_log "$log" "building PARSEC's $* failed"
 	replace_file "$folder/built" "$*"
 }
 
@@ -104,8 +127,14 @@ add_libraries () {
 		flock 8
 		build_libraries "$folder" "$log" "$owner" "$@"
 	) 8>"$folder.lock"
+	cp "$folder/config/perforate-system" "$tree/config/"
 	for library
 	do
+		if grep -qxF -e "$library" "$tree/config/perforate-system"
+		then
+			say "PARSEC's $library is missing or does not build, so the system's is used"
+			continue
+		fi
 		path=$(package_path "$library")
 		copy_settings "$library" "$tree"
 		"$tool" mirror --skip share --skip man --skip info "$folder/$path/inst" "$tree/$path/inst"
@@ -124,8 +153,8 @@ make_private_suite () {
 	copy_frame "$tree"
 	copy_package "$name" "$tree"
 	libraries=$(libraries_of "$name")
-	# shellcheck disable=SC2046 # names of packages
-	test -z "$libraries" || add_libraries "$tree" "$3" "$4" $(echo "$libraries" | sort -u)
+	# shellcheck disable=SC2086 # names of packages
+	test -z "$libraries" || add_libraries "$tree" "$3" "$4" $libraries
 
 	# The last line makes trials depend on the harness.
 	printf '%s\n' "$path" "$SYSTEM" "$CONFIGURATION" "$(digest_tree "$here")" >"$tree/perforate-package"
