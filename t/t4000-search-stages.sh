@@ -117,6 +117,17 @@ test_expect_success 'trials go where they can pay: a harmless ladder is leapt, a
 	is "" "$(query single rate loop=a.c:3 rate=7/8)"
 '
 
+test_expect_success 'an option with a large gain is the first step, ahead of cheaper knobs' '
+	program 0.1 training 0.2 <<-\EOF &&
+	function loses(loop, strategy, rate, is_scaled, input) { return strategy == "option" ? 0.05 : 0 }
+	EOF
+	kinds=loop,option && create_table options && add_row options PRESET run "$(printf "=slow\037=fast")" &&
+	decide gather &&
+	add_row trials 2000001:option,1 1 ok 0.05 4 - - - - &&
+	drive screen && decide combine &&
+	is 2000001:option,1 "$(query steps single step=1)"
+'
+
 # Whichever way it is perforated, loop 1 loses 0.04, and loop 2 a hundredth for each unit of input.
 TWO_LOOPS='function loses(loop, strategy, rate, is_scaled, input) { return loop == 1 ? 0.04 : units[input] / 100 }'
 

@@ -29,6 +29,9 @@ function begin_plan() {
 	# A loop that does I/O, locks, frees memory or lies in a system header must be this much better.
 	RISK = 4
 
+	# An option that gains this much goes first.
+	OPENING_GAIN = 1.5
+
 	# How much more of its saving one single may keep in a plan than another of its site.
 	SIBLING_DOUBT = 0.1
 
@@ -232,10 +235,22 @@ function drop_faulty_members(step,    member, i, rest, milder, before) {
 	}
 }
 
+# A preset turns whole parts of a program off.  Knobs in those parts cost less loss, and would be
+# taken first only to be dropped; and every later trial is the quicker for it.
+function opening_move(    i, single, best) {
+	for (i = 1; i <= single_count; i++) {
+		single = singles[i]
+		if (is_open(single) && of_site(site_of(single), "target") == "option" && loss[single] <= training_bound &&
+		    gain[single] >= OPENING_GAIN && (best == "" || gain[single] > gain[best]))
+			best = single
+	}
+	return best
+}
+
 function best_move(    nothing, single) {
 	split("", nothing)
 	drop_faulty_members(step_count)
-	return next_move(nothing)
+	return current == "none" && (single = opening_move()) != "" ? single : next_move(nothing)
 }
 
 function add_greedily(    single) {

@@ -26,13 +26,13 @@ add_trial () {
 	if test "${1#*:}" = fast-math
 	then
 		record=$(with_apply_build record_of measure_trial "$2" apply "$knobs")
-		unpack "$(read_trial "$record" "$2" apply)" verdict loss _ reason
-		add_row trials "$1" "$2" "$verdict" "$loss" 1 "$reason" "$(origin_of "$record")"
-		return
+		result=$(read_trial "$record" "$2" apply)
+	else
+		need_record measure_trial "$2" switch "$(switchable "$knobs")"
+		result=$(read_trial "$record" "$2" switch)
 	fi
-	need_record measure_trial "$2" switch "$(switchable "$knobs")"
-	result=$(read_trial "$record" "$2" switch)
 	unpack "$result" verdict loss count reason
+	test "${1#*:}" != fast-math || count=1
 	add_row trials "$1" "$2" "$verdict" "$loss" "$count" "$reason" "$(origin_of "$record")"
 }
 
