@@ -7,6 +7,7 @@
 #include "analysis/additions.h"
 #include "analysis/effects.h"
 #include "parallel/hints.h"
+#include "patch/patch.h"
 #include "probe/probes.h"
 #include "source/request.h"
 #include "rewrite/rewrite.h"
@@ -254,6 +255,12 @@ static void rewrite_loops(const loop_list &loops)
 	std::vector<const loop_analysis *> levelled;
 
 	for (const marked_loop &loop : loops) {
+		const request *wanted = loop.analysis.where->wanted;
+
+		if (options.edits && wanted && !judge_knob(loop.analysis, wanted->knob))
+			patch_loop(loop.analysis);
+	}
+	for (const marked_loop &loop : loops) {
 		if (!is_of_interest(loop.marker) || (!follows_requests() && is_mere_jump(loop)))
 			continue;
 		if (options.mode == MODE_RECORD)
@@ -363,6 +370,8 @@ void instrument_unit()
 
 	use_table uses = find_constant_uses();
 
+	if (options.edits)
+		patch_constants(uses);
 	FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node) {
 		function *fun = DECL_STRUCT_FUNCTION(node->decl);
 

@@ -106,6 +106,11 @@ static void read_shapes(const char *value)
 	options.shapes = xstrdup(value);
 }
 
+static void read_edits(const char *value)
+{
+	options.edits = xstrdup(value);
+}
+
 static void read_loop(const char *value)
 {
 	request wanted = {xstrdup(value), {}, NULL, NULL, 0, 0};
@@ -167,6 +172,7 @@ static void read_argument(const char *key, const char *value)
 		{"explain", read_explain}, {"tally", read_tally},
 		{"level", read_level},	   {"prefix-map", read_prefix_map},
 		{"shapes", read_shapes},   {"kinds", read_kinds},
+		{"edits", read_edits},
 	};
 
 	for (const auto &argument : arguments) {
@@ -180,7 +186,7 @@ static void read_argument(const char *key, const char *value)
 	}
 	error_at(UNKNOWN_LOCATION,
 		 "perforate: unknown argument %qs; the known ones are mode, loop, plan, level, "
-		 "kinds, statements, explain, prefix-map, shapes and tally",
+		 "kinds, statements, explain, prefix-map, shapes, tally and edits",
 		 key);
 }
 
@@ -249,6 +255,8 @@ void read_options(const plugin_name_args *plugin)
 
 	if (options.count_statements && options.mode != MODE_SWITCH && options.mode != MODE_COUNT)
 		error_at(UNKNOWN_LOCATION, "perforate: %<statements=on%> needs %<mode=switch%>");
+	if (options.edits && options.mode != MODE_APPLY)
+		error_at(UNKNOWN_LOCATION, "perforate: %<edits%> needs %<loop%> or %<plan%>");
 	if (options.mode == MODE_COUNT)
 		options.count_statements = true;
 }

@@ -48,6 +48,7 @@ struct plugin_options {
 	std::vector<request> requests;
 	unsigned levels;
 	const char *shapes; /* the file to list them in, or NULL */
+	const char *edits;  /* likewise, for what a patch would change */
 };
 
 extern plugin_options options;

@@ -4,6 +4,7 @@
 #include "source/depend.h"
 #include "source/function.h"
 #include "parallel/hints.h"
+#include "patch/patch.h"
 #include "instrument.h"
 #include "source/listing.h"
 #include "options.h"
@@ -98,6 +99,8 @@ static void after_early_passes(void *, void *)
 static void finish_unit(void *, void *)
 {
 	report_requests();
+	if (options.edits)
+		write_edits(options.edits);
 	if (options.shapes)
 		list_shapes(options.shapes);
 }

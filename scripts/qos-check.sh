@@ -8,23 +8,7 @@ set -eu
 
 root=$(dirname "$(dirname "$(readlink -f "$0")")")
 . "$root/scripts/lib/common.sh"
-. "$root/scripts/lib/app.sh"
-. "$root/scripts/lib/trial/copies.sh"
-. "$root/scripts/lib/trial/build.sh"
-. "$root/scripts/lib/trial/sandbox.sh"
-. "$root/scripts/lib/trial/workspace.sh"
-. "$root/scripts/lib/trial/store.sh"
-. "$root/scripts/lib/parallel.sh"
-. "$root/scripts/lib/trial/trial.sh"
-. "$root/scripts/lib/trial/original.sh"
-. "$root/scripts/lib/trial/timing.sh"
-. "$root/scripts/lib/trial/memcheck.sh"
-
-# shellcheck source=/dev/null
-test -z "${PERFORATE_TEST_CLOCK-}" || . "$PERFORATE_TEST_CLOCK"
-
-# Of the gain that the plan records, since another machine will not repeat it exactly.
-EXPECTED_GAIN=0.75
+. "$root/scripts/lib/plan-command.sh"
 
 usage () {
 	cat <<EOF
@@ -45,91 +29,6 @@ faster.  The exit status is 1 if a test fails.
 --train-args, --validate-args, --extract, --metric, --limit, --option,
 --build-option, --writable and --unconfined are those of a search.
 EOF
-}
-
-# set_option NAME VALUE
-set_option () {
-	test -n "$2" || refuse "$1 needs a value"
-	case $1 in
-	--patch) patch_file=$2 ;;
-	--bound) bound=$2 ;;
-	--speedup) least_speedup=$(parse_factor "$1" "$2") ;;
-	*) set_application_option "$1" "$2" ;;
-	esac
-}
-
-parse_arguments () {
-	local operands=0
-
-	application='' plan='' patch_file='' bound='' least_speedup='' timing=yes train='' validate=''
-	extract_command='' metric='' output_limits='' given_options=''
-	while test $# -gt 0
-	do
-		case ${1%%=*} in
-		-h | --help)
-			usage
-			exit 0
-			;;
-		--no-timing)
-			need_bare_flag "$1"
-			timing=no
-			;;
-		--unconfined)
-			need_bare_flag "$1"
-			allow_writing "$1" /
-			;;
-		--patch | --bound | --speedup | --train | --validate | --train-args | --validate-args | \
-		--extract | --metric | --limit | --writable | --option | --build-option)
-			if test "${1%%=*}" = "$1"
-			then
-				set_option "$1" "${2-}"
-				shift
-			else
-				set_option "${1%%=*}" "${1#*=}"
-			fi
-			;;
-		-*)
-			refuse "unknown option '$1'; try --help"
-			;;
-		*)
-			operands=$((operands + 1)) application=$plan plan=$1
-			;;
-		esac
-		shift
-	done
-	case $operands${patch_file:+/patch} in
-	2 | 2/patch) ;;
-	1/patch) application=$plan plan='' ;;
-	*) refuse "give APP and PLAN, or --patch FILE and APP; try --help" ;;
-	esac
-}
-
-# Its bound is in terms of its metric, which the search may have had from the command line.
-choose_plan_judging () {
-	local recorded
-
-	recorded=$("$tool" plan figure "$plan" metric)
-	test -n "$metric$file_metric" || metric=$recorded
-	recorded=$("$tool" plan figure "$plan" limits | sed 's/; /\n/g')
-	test -n "$output_limits$app_limits" || output_limits=$recorded
-	choose_judging "$extract_command" "$metric" "$output_limits"
-}
-
-load_plan () {
-	local recorded
-
-	knobs=$("$tool" plan read "$plan")
-	choose_options "$given_options"
-	need_declared_options "$plan" "$knobs"
-	choose_plan_judging
-	test -z "$bound" || bound=$(parse_bound "$bound" "$app_metric")
-	test -n "$bound" || bound=$("$tool" plan figure "$plan" bound)
-	test -n "$bound" || refuse "$plan has no bound; add one, or give --bound"
-	on=$("$tool" plan figure "$plan" alternative)
-	test -z "$on" || need_alternative "$on"
-	recorded=$("$tool" plan figure "$plan" speedup)
-	test -n "$least_speedup" ||
-		least_speedup=$(calculate %.4g "1 + $EXPECTED_GAIN * (${recorded:-1} - 1)")
 }
 
 # A patch alone need have no bound: its loss is then only reported.
@@ -241,28 +140,23 @@ check_plan () {
 	fi
 }
 
-# share_of_budget DIVISOR MOST_SECONDS: a check has no budget
-share_of_budget () {
-	echo "$2"
-}
-
 # A search has checked its plan for unset memory, and nothing has checked this.
 check_patch () {
-	local memcheck=yes input outcome
+	local input outcome
 
 	for input in $all_inputs
 	do
-		check_loss patched '' "$input"
+		check_loss patched "$patch" "$input"
 	done
 	for input in $all_inputs
 	do
-		outcome=$(check_memory patched '' "$input")
+		outcome=$(check_memory patched "$patch" "$input")
 		case $outcome in
 		ok*) result ok "no unset memory$(on_input "$input"), by ${outcome#ok }" ;;
 		*) result 'not ok' "${outcome%% *}: ${outcome#* }$(on_input "$input")" ;;
 		esac
 	done
-	check_speedup patched ''
+	check_speedup patched "$patch"
 	test -n "$plan" || return 0
 	echo "# Beside it, the plan:"
 	(check_plan) >"$state/beside"
@@ -270,27 +164,21 @@ check_patch () {
 }
 
 parse_arguments "$@"
-find_programs
-load_application "$application"
-choose_inputs "$train" "$validate"
+case $operands${patch_file:+/patch} in
+2 | 2/patch) ;;
+1/patch) application=$plan plan='' ;;
+*) refuse "give APP and PLAN, or --patch FILE and APP; try --help" ;;
+esac
+describe_program
 if test -n "$plan"
 then
 	load_plan
 else
 	do_without_plan
 fi
-enter_application
-jobs=$(default_jobs)
-
-open_temporary_workspace
-copy_source
-test -z "$patch_file" || take_patch "$patch_file"
-copy_inputs
-key_store
-install_compilers
-study_original
-run_as "$on"
-choose_clock
+copy_program
+test -z "$patch_file" || patch=$(take_patch "$patch_file")
+study_program
 
 tests=0 failed=''
 if test -n "$patch_file"

@@ -64,9 +64,16 @@ full_search () {
 	"$ROOT/scripts/qos-search.sh" --kinds loop "$@"
 }
 
-# Valgrind's start-up would take most of the time.
+# Valgrind's start-up would take most of the time, and the patch has its own tests.
 search () {
-	full_search --no-memcheck "$@"
+	full_search --no-memcheck --no-patch "$@"
+}
+
+# says PATTERN: the file "report" does, on one line or where that is broken
+says () {
+	awk '{ is_rest = length(last) > 80 && $0 != "" || /^      [^ 0-9]/; last = $0 }
+		is_rest { sub(/^ */, " ") }
+		{ printf "%s%s", is_rest ? "" : "\n", $0 }' report | grep -e "$1"
 }
 
 # loop_named NAME FILE: "FILE:LINE:" of the loop with that comment

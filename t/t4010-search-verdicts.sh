@@ -26,8 +26,8 @@ test_expect_success 'each loop gets its verdict, and only the harmless one is pl
 	done &&
 	loss=$(cell all.out/single.tsv "$(loop_named loses all/program.c)" qos) &&
 	holds "$loss > 0.2499 && $loss < 0.2501" &&
-	grep "crash .*SIGABRT.* on 1.in" report &&
-	grep "stdout has a new line .#. on 1.in" report &&
+	says "crash .*SIGABRT.* on 1.in" &&
+	says "stdout has a new line .#. on 1.in" &&
 
 	is "$harmless" "$(planned_loops all.out/plan.conf)" &&
 	is ok "$(cell all.out/cumulative.tsv "$harmless" verdict)" &&
@@ -42,17 +42,17 @@ test_expect_success 'a small gain does not crowd out a large one, and the flags 
 	flags=$(grep -e -fplugin= report) &&
 	eval "\$CC -O2 $flags -o perforated \"my é/program.c\"" &&
 	is 104 "$(./perforated "my é/1.in")" &&
-	grep "swap .* in place of" report &&
+	grep "in place of.*	swap	" "my é out/cumulative.tsv" &&
 	grep "^Loss 0.0400 on the worst input" report
 '
 
 test_expect_success 'a plan that fails on a validation input is cut back, and is then not validated' '
 	new_project back two-loops &&
 	search --out back.out --train back/4.in --validate back/9.in back/app.conf 0.10 >report &&
-	grep "Backed off from step .* a loss of 0.13 on 9.in" report &&
+	says "Backed off from step .* a loss of 0.13 on 9.in" &&
 	is "$(loop_named first back/program.c)" "$(planned_loops back.out/plan.conf)" &&
 	grep "^9.in	validation	0.04	" back.out/inputs.tsv &&
-	grep "unvalidated: the validation inputs .* took part in the choice" report &&
+	says "unvalidated: the validation inputs .* took part in the choice" &&
 	grep "^validated = false" back.out/plan.conf &&
 	grep "^validation = .*took part in the choice" back.out/plan.conf
 '

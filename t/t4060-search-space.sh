@@ -21,8 +21,8 @@ test_expect_success 'each loop gets the strategy and the rate that suit it' '
 	setting total | grep "15/16,extrapolate" &&
 	is "modulo random truncate-end truncate-start" \
 		"$(sed 1d all.out/single.tsv | cut -f 2 | sort -u | paste -s -d " " -)" &&
-	grep "Keeps the last 1/8 of the iterations; it had about 1000000 each time" report &&
-	grep "Keeps 3 of every 4 iterations" report
+	says "Keeps the last 1/8 of the iterations; it had about 1000000 each time" &&
+	says "Keeps 3 of every 4 iterations"
 '
 
 test_expect_success '--classic tries one strategy at one rate, on one input' '
@@ -66,7 +66,7 @@ test_expect_success VALGRIND 'a loop that the optimiser removes is no gain, besi
 	full_search --out idle.out idle/app.conf 0.01 >report &&
 	loop=$(loop_named removed idle/program.c) &&
 	holds "$(cell idle.out/single.tsv "$loop" estimate) > 1.2" &&
-	grep "no-gain .*saves too few instructions" report &&
+	says "no-gain .*saves too few instructions" &&
 	is "$(loop_named harmless idle/work.h)" "$(planned_loops idle.out/plan.conf)"
 '
 
@@ -103,7 +103,7 @@ test_expect_success 'a plan is published as soon as it is verified, and Ctrl-C e
 	test_expect_code 130 wait $! &&
 	grep "was interrupted" report &&
 	grep "^Speedup" report &&
-	grep "${second}.*not reached in time" report &&
+	says "${second}.*not reached in time" &&
 	is "$first" "$(planned_loops stopped.out/plan.conf)" &&
 	is 1 "$(ls stopped.out/results | wc -l)" &&
 	none_working_in stopped.out
@@ -125,7 +125,7 @@ test_expect_success 'a budget that is too small for any trial ends the search, a
 	new_project budget harmless &&
 	sed -i "s/\"make\"/\"sleep 3000\"/" budget/app.conf &&
 	search --budget 2s --out budget.out budget/app.conf 0.01 >report &&
-	grep "The budget cut the search short before any trial: .* it needs over 12s" report &&
+	says "The budget cut the search short before any trial: .* it needs over 12s" &&
 	is "" "$(planned_loops budget.out/plan.conf)" &&
 	none_working_in budget.out &&
 	sed -i "s/sleep 3000/make/" budget/app.conf &&

@@ -9,8 +9,6 @@ test_description='Whole searches: the front, the program'\''s own options, bias 
 # shellcheck source=lib-search.sh
 . "$ROOT/t/lib-search.sh"
 
-command -v gnuplot >/dev/null && test_set_prereq GNUPLOT
-
 # front_column DIRECTORY NAME
 front_column () {
 	awk -F '\t' -v name="$2" '
@@ -44,17 +42,18 @@ test_expect_success 'the report draws the front, and shows the loop and what it 
 	grep "^ *$line  for (int i = 0; i < count; i++) {" report &&
 	grep "^ *$((line + 3))  }\$" report &&
 	! grep getrandom report &&
-	grep "Alone: speedup [0-9.]*, loss 0.0750" report
+	grep "^  1  program.c:$line:2 .* 4.00  0.0750" report &&
+	says "Its losses at 1/4: 0.0250; 1/2: 0.0500; 3/4: 0.0750"
 '
 
-test_expect_success GNUPLOT 'gnuplot draws it too' '
+test_expect_success 'so does front.svg' '
 	grep "</svg>" drift.out/front.svg &&
-	grep "Pareto-optimal" drift.out/front.svg
+	grep ">plan 3, chosen<" drift.out/front.svg
 '
 
 test_expect_success 'bias is fitted in training, tested in validation, and is not the loss' '
 	grep "^Bias +0.0750 .* by 1.08108 " report &&
-	grep "^validation loss from 0.0750 to 0.0000" report &&
+	grep "^validation loss from 0.075 to \(0\|.*e-[01][09]\);" report &&
 	is 0.075 "$("$TOOL" plan figure drift.out/plan.conf loss)" &&
 	is 0.075 "$(grep ^2.in drift.out/inputs.tsv | cut -f 8)"
 '
@@ -84,7 +83,7 @@ test_expect_success "the program's own options are on the front, and one that wi
 	is "0.05 0.1 -" "$(front_column options.out qos)" &&
 	is "ok over-bound crash" "$(front_column options.out verdict)" &&
 	is "yes no no" "$(front_column options.out optimal)" &&
-	grep "alternative .half. beats perforation" report
+	says "alternative .half. beats perforation"
 '
 
 test_expect_success '--on perforates on top of the best, within the same bound' '
@@ -108,7 +107,7 @@ test_expect_success 'a program with some noise gets a plan that holds in every r
 	new_project noisy drift &&
 	sed -i "s/INPUT\\\\\"/& 3000000 0.002/" noisy/app.conf &&
 	search --out noisy.out noisy/app.conf 0.03 >report &&
-	grep "Runs of the original differ by a loss of up to" report &&
+	says "Runs of the original differ by a loss of up to" &&
 	! grep "within that noise" report &&
 	planned_setting noisy.out/plan.conf program.c | grep 1/2 &&
 	loss=$("$TOOL" plan figure noisy.out/plan.conf loss) &&
@@ -117,7 +116,7 @@ test_expect_success 'a program with some noise gets a plan that holds in every r
 
 test_expect_success 'a bound that lies within the noise is said to' '
 	search --out noisy.out noisy/app.conf 1e-9 >report &&
-	grep "The bound of 1e-09 lies within that noise" report &&
+	says "The bound of 1e-09 lies within that noise" &&
 	grep "The plan is empty" report
 '
 

@@ -60,7 +60,7 @@ test_expect_success 'times and dates are left out, and the exit status is the or
 	searched timed ./program &&
 	is_planned timed &&
 	grep "judged: *stdout: mean$" err &&
-	grep "judged: *the exit status, which is 10" report &&
+	says "judged: *the exit status, which is 10" &&
 	grep "left out: *stdout, as a time" err &&
 	grep "^The worst item is off by" report &&
 	program status "printf(\"%f\\n\", mean); return taken == 1000000;" &&
@@ -71,7 +71,7 @@ test_expect_success 'times and dates are left out, and the exit status is the or
 test_expect_success 'a result that is seeded by the date is noise, and no time' '
 	program seeded "printf(\"%f time %f\\n\", mean, 1.0 + (double)(time(0) / 86400 % 3));" &&
 	searched seeded ./program &&
-	grep "Runs of the original differ .* most in time in stdout" report
+	says "Runs of the original differ .* most in time in stdout"
 '
 
 test_expect_success 'a file counts, in the tree and at $OUTPUT' '
@@ -80,7 +80,7 @@ test_expect_success 'a file counts, in the tree and at $OUTPUT' '
 	is_rejected files "	0.5	.*over-bound" &&
 	searched files "./program \"\$OUTPUT\".txt" &&
 	is_rejected files "	0.5	.*over-bound" &&
-	grep "judged: *\$OUTPUT.txt: a number" report
+	says "judged: *\$OUTPUT.txt: a number"
 '
 
 test_expect_success 'a file that changes and cannot be read stops the search, and the example works' '
@@ -96,7 +96,7 @@ test_expect_success 'a file that changes and cannot be read stops the search, an
 test_expect_success 'lines that most trials fail on are named, and the suggestion works' '
 	program counted "printf(\"took %d samples\\nmean %f\\n\", taken, mean);" &&
 	searched counted ./program &&
-	grep "1 of 1 trials fail on the lines .took # samples. in stdout" report &&
+	says "1 of 1 trials fail on the lines .took # samples. in stdout" &&
 	eval "searched counted ./program $(sed -n "s/.*no part of the result, give: //p" report)" &&
 	is_planned counted
 '
@@ -137,7 +137,7 @@ test_expect_success 'a copy of a training input validates nothing' '
 	new_project twin harmless &&
 	cp twin/1.in copy.in &&
 	search --classic --out twin.out --validate copy.in twin/app.conf 5% >report &&
-	grep "copy.in is the same as a training input" report &&
+	says "copy.in is the same as a training input" &&
 	grep "^validated = false" twin.out/plan.conf
 '
 
@@ -158,7 +158,7 @@ test_expect_success OVERLAYS 'what builds and trials write elsewhere is theirs a
 		--run "\"\$MINE/program\" \"\$INPUT\"" --train where 5%) >report &&
 	snapshot far.mine >after &&
 	test_cmp before after &&
-	grep "judged: */.*far.mine/result: a number" report &&
+	says "judged: */.*far.mine/result: a number" &&
 	is_rejected far "	0.5	.*over-bound"
 '
 

@@ -44,6 +44,7 @@ int cmd_solve(int argc, char **argv);
 int cmd_speedup(int argc, char **argv);
 int cmd_stop(int argc, char **argv);
 int cmd_text_numbers(int argc, char **argv);
+int cmd_thumbnail(int argc, char **argv);
 int cmd_wav_samples(int argc, char **argv);
 
 #endif

@@ -44,6 +44,7 @@ static const struct command {
 	{"speedup", cmd_speedup, "turn pairs of times into a speedup and its interval"},
 	{"stop", cmd_stop, "kill a process and its descendants, unless it ends in time"},
 	{"text-numbers", cmd_text_numbers, "print chosen numbers of a text"},
+	{"thumbnail", cmd_thumbnail, "print a picture, or the difference of two, as a small BMP"},
 	{"wav-samples", cmd_wav_samples, "print the samples of a sound"},
 };
 

@@ -181,6 +181,8 @@ static void add_use(std::vector<constant_use> &uses, constant_use use, location_
 		return;
 	use.source = found[0].written->whole;
 	use.code = found[0].code;
+	for (const explanation &one : found)
+		use.written.push_back({one.statement, one.written});
 	uses.push_back(use);
 }
 

@@ -15,6 +15,7 @@ struct constant_use {
 	gimple *statement; /* or NULL */
 	tree_code code;	   /* the statement's as it was written: "i < 10" has become "i <= 9" */
 	tree reference;	   /* without a statement: the variable, or its field */
+	std::vector<std::pair<const source_statement *, const written_formula *>> written = {};
 };
 
 /* Only those with a number that is wanted, by function; those of variables under NULL. */

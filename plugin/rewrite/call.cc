@@ -16,6 +16,7 @@
 #include "analysis/additions.h"
 #include "analysis/effects.h"
 #include "emit/runtime.h"
+#include "patch/patch.h"
 #include "rewrite/tune.h"
 
 /* A switch build leaves alone a callee without loops that has fewer. */
@@ -305,6 +306,8 @@ bool rewrite_calls()
 		if (!memory.setting && options.mode == MODE_SWITCH)
 			memory.setting = build_fold_addr_expr(new_static_array(
 				uint64_type_node, sizeof(pf_call) / sizeof(uint64_t)));
+		if (options.edits)
+			patch_call(call, *site);
 		thin_call(call, *site, memory);
 		site->is_applied = true;
 	}

@@ -9,6 +9,7 @@
  */
 #include "analysis/effects.h"
 #include "emit/runtime.h"
+#include "patch/patch.h"
 #include "rewrite/tune.h"
 
 static token_ref find_name()
@@ -68,6 +69,8 @@ bool relax_function()
 		refuse_site(site, DECL_SOURCE_LOCATION(current_function_decl),
 			    "a function is compiled once, for all levels");
 	} else if (is_wanted(site)) {
+		if (options.edits)
+			patch_function(site);
 		relax_options();
 		site.is_applied = true;
 	}

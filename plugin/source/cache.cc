@@ -61,7 +61,7 @@ static bool runs_under(const char *cache)
 /* A cache has no copy of the lines that a compilation adds to the tally. */
 static bool must_compile()
 {
-	return options.tally &&
+	return (options.tally || options.edits) &&
 	       std::any_of(options.requests.begin(), options.requests.end(),
 			   [](const request &wanted) { return !named_files(wanted).empty(); });
 }

@@ -108,6 +108,29 @@ static site_list find_moved(const entry &planned)
 	return found;
 }
 
+/* Its members' tags have changed with its text, so this is only for a function with one such loop.
+ */
+static site_list find_reworded(const entry &planned)
+{
+	std::set<std::string> functions;
+	site_list found;
+
+	for (site &loop : sites) {
+		if (loop.unworded != planned.shape.unworded ||
+		    !names_function(planned.wanted, loop) ||
+		    !is_in_named_file(planned.wanted, loop.places[0]) ||
+		    has_planned_text(planned.wanted, loop.places[0].file) ||
+		    (is_for_members_only(planned, loop) &&
+		     !has_member(planned, &shape_member::family, loop)))
+			continue;
+		if (pf_knob_tag(&planned.wanted.knob).length ||
+		    !functions.insert(loop.function).second)
+			return {};
+		found.push_back(&loop);
+	}
+	return found;
+}
+
 /* A plan may have the column of the preprocessed text, and the shape of what is written there. */
 static site_list find_by_compiled_position(const entry &planned)
 {
@@ -210,6 +233,11 @@ match find_match(const request &wanted)
 		return {found, false};
 	if (found.empty())
 		found = find_moved(planned);
+	if (found.empty() && !planned.shape.unworded.empty()) {
+		found = find_reworded(planned);
+		if (!found.empty())
+			return {found, false};
+	}
 	if (found.empty() && planned.shape.members.empty() && is_expanded())
 		found = find_by_compiled_position(planned);
 	add_by_code(found, planned);

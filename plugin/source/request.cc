@@ -220,7 +220,20 @@ void match_requests()
 	}
 }
 
-/* Many compilers may add to the file at once, so each does with one write. */
+void append_to_file(const char *path, const std::string &lines)
+{
+	if (lines.empty())
+		return;
+
+	const int file = open(path, O_WRONLY | O_CREAT | O_APPEND, 0666);
+
+	if (file < 0 ||
+	    write(file, lines.data(), lines.size()) != static_cast<ssize_t>(lines.size()))
+		error_at(UNKNOWN_LOCATION, "perforate: cannot write %qs: %m", path);
+	if (file >= 0)
+		close(file);
+}
+
 static void add_to_tally()
 {
 	std::map<const request *, const char *> refusals;
@@ -238,16 +251,7 @@ static void add_to_tally()
 			lines += std::string(wanted->text) + '\t' +
 				 (refusals.count(wanted) ? refusals[wanted] : "") + '\n';
 	}
-	if (lines.empty())
-		return;
-
-	const int file = open(options.tally, O_WRONLY | O_CREAT | O_APPEND, 0666);
-
-	if (file < 0 ||
-	    write(file, lines.data(), lines.size()) != static_cast<ssize_t>(lines.size()))
-		error_at(UNKNOWN_LOCATION, "perforate: cannot write %qs: %m", options.tally);
-	if (file >= 0)
-		close(file);
+	append_to_file(options.tally, lines);
 }
 
 void report_requests()

@@ -21,4 +21,7 @@ void warn_about_entry(location_t location, const request &wanted, const char *ca
  */
 void report_requests();
 
+/* Many compilers may add to a file at once, so this is one write. */
+void append_to_file(const char *path, const std::string &lines);
+
 #endif

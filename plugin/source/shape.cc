@@ -15,7 +15,9 @@ planned_shape parse_shape(const char *shape)
 {
 	static const char separators[] = "-+!";
 	std::string rest = shape;
-	planned_shape parsed = {take(rest, rest.find_first_of(separators)), {}, false, false};
+	std::string hashes = take(rest, rest.find_first_of(separators));
+	planned_shape parsed = {
+		take(hashes, SHAPE_TEXT_LENGTH + SHAPE_OWNER_LENGTH), hashes, {}, false, false};
 
 	while (!rest.empty()) {
 		const char separator = take(rest, 1)[0];

@@ -2,10 +2,11 @@
 /*
  * A shape is what a plan knows of a loop besides its name:
  *
- *	TEXT OWNER [-MEMBER]... [+MEMBER]... [!]
+ *	TEXT OWNER [UNWORDED] [-MEMBER]... [+MEMBER]... [!]
  *
  * TEXT is a hash of the loop as it is written, and OWNER of the function or macro that holds it
- * and of its rank among loops with that text.  For most loops that is all.
+ * and of its rank among loops with that text.  For most loops that is all.  A loop with strings
+ *also has UNWORDED, which is both of those without its strings, so that a message may be reworded.
  *
  * A MEMBER singles out one loop among those that a macro or a template makes of that text.  The
  * copies of a loop in several units may each bring one.  With "+", they are all the loops that
@@ -18,6 +19,7 @@
 
 const size_t SHAPE_TEXT_LENGTH = 12;
 const size_t SHAPE_OWNER_LENGTH = 8;
+const size_t SHAPE_UNWORDED_LENGTH = 12;
 const size_t SHAPE_FAMILY_LENGTH = 6;
 const size_t SHAPE_CODE_LENGTH = 8;
 
@@ -30,6 +32,7 @@ struct shape_member {
 
 struct planned_shape {
 	std::string text_and_owner;
+	std::string unworded;
 	std::vector<shape_member> members;
 	bool is_group;
 	bool file_has_namesake;

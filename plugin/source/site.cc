@@ -35,7 +35,7 @@ std::string format_place(const source_position &position)
 
 std::string format_shape(const site &loop)
 {
-	std::string shape = loop.shape;
+	std::string shape = loop.shape + loop.unworded;
 
 	if (!loop.is_as_written)
 		shape.replace(0, SHAPE_TEXT_LENGTH, SHAPE_TEXT_LENGTH, '0');
@@ -159,13 +159,13 @@ static void find_first_of_lines(size_t first_site)
  * them, or else in their rank among their twins.  A new twin changes the shape of
  * the others, since nothing then tells which of them a plan meant.
  */
-static void complete_shapes(size_t first_site)
+static void add_owners(size_t first_site, std::string site::*text)
 {
 	const tree name = DECL_NAME(DECL_ORIGIN(current_function_decl));
 	std::map<std::string, std::vector<std::string>> twins;
 
 	for (size_t i = first_site; i < sites.size(); i++) {
-		std::vector<std::string> &positions = twins[sites[i].shape];
+		std::vector<std::string> &positions = twins[sites[i].*text];
 		const std::string position = format_place(sites[i].places[0]);
 
 		if (std::find(positions.begin(), positions.end(), position) == positions.end())
@@ -173,7 +173,7 @@ static void complete_shapes(size_t first_site)
 	}
 	for (size_t i = first_site; i < sites.size(); i++) {
 		const place &at = sites[i].places[0];
-		const std::vector<std::string> &positions = twins[sites[i].shape];
+		const std::vector<std::string> &positions = twins[sites[i].*text];
 		const auto rank = std::find(positions.begin(), positions.end(), format_place(at)) -
 				  positions.begin();
 		std::string owner = text_at(at).macro;
@@ -181,8 +181,29 @@ static void complete_shapes(size_t first_site)
 		if (owner.empty() && name)
 			owner = IDENTIFIER_POINTER(name);
 		owner += "/" + std::to_string(rank) + "/" + std::to_string(positions.size());
-		sites[i].shape += digest(owner, SHAPE_OWNER_LENGTH);
+		sites[i].*text += digest(owner, SHAPE_OWNER_LENGTH);
 	}
+}
+
+/* Twins that differ only in their strings could change places unnoticed, so they go by those. */
+static void complete_shapes(size_t first_site)
+{
+	std::map<std::string, std::set<std::string>> wordings;
+
+	for (size_t i = first_site; i < sites.size(); i++)
+		wordings[sites[i].unworded].insert(sites[i].shape);
+
+	std::vector<bool> is_worded;
+
+	for (size_t i = first_site; i < sites.size(); i++)
+		is_worded.push_back(sites[i].is_as_written && sites[i].unworded != sites[i].shape &&
+				    wordings[sites[i].unworded].size() == 1);
+	add_owners(first_site, &site::shape);
+	add_owners(first_site, &site::unworded);
+	for (size_t i = first_site; i < sites.size(); i++)
+		sites[i].unworded = is_worded[i - first_site]
+					    ? digest(sites[i].unworded, SHAPE_UNWORDED_LENGTH)
+					    : "";
 }
 
 /* Adds to each of KEYS its rank among those that equal it, and their number. */
@@ -294,6 +315,7 @@ static site make_site(const found_loop &loop, const provenance &from, std::set<s
 
 	made.is_label = loop.kind == AT_LABEL && !lang_GNU_Fortran();
 	made.shape = hexadecimal(text.hash, SHAPE_TEXT_LENGTH);
+	made.unworded = hexadecimal(text.unworded, SHAPE_TEXT_LENGTH);
 	made.is_as_written =
 		from.is_traced && text.hash && !file_lines(made.places[0].file).empty();
 	made.needs_code = !made.is_as_written || changes_in_preprocessing(from, text);

@@ -21,7 +21,8 @@ struct site {
 	location_t location;
 	std::vector<place> places; /* tables print the first; a macro's loop has two */
 	std::string function;
-	std::string shape; /* the hash of its text, then of what tells equal texts apart */
+	std::string shape;    /* the hash of its text, then of what tells equal texts apart */
+	std::string unworded; /* see shape.h; empty if it has no string */
 	shape_member member;
 	bool is_as_written; /* its places and its text are those of the source file */
 	bool needs_tag;	    /* its position names another loop of the function too */

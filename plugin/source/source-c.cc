@@ -131,6 +131,17 @@ static bool line_has_keyword(const token_list &tokens, size_t index)
 	return false;
 }
 
+/* A message may be in several strings, or in one. */
+static uint64_t hash_unworded(const token_list &tokens, size_t first, size_t last)
+{
+	uint64_t hash = EMPTY_HASH;
+
+	for (size_t i = first; i <= last; i++)
+		if (tokens[i].directive == tokens[first].directive && tokens[i].text[0] != '"')
+			hash = extend_hash(hash, tokens[i].text);
+	return hash;
+}
+
 loop_text c_loop_text(const token_list &tokens, size_t start)
 {
 	reader text = {tokens, start, tokens[start].directive, EMPTY_HASH, false, false, start};
@@ -141,6 +152,7 @@ loop_text c_loop_text(const token_list &tokens, size_t start)
 	else
 		take_statement(text);
 	found.hash = text.hash;
+	found.unworded = hash_unworded(tokens, start, text.last);
 	if (text.directive && text.directive + 1 < start) {
 		found.macro = tokens[text.directive + 1].text;
 		found.body_follows = text.body_follows;

@@ -155,6 +155,22 @@ static bool is_do(const std::string &text)
 	return !assigns;
 }
 
+static std::string without_strings(const std::string &text)
+{
+	std::string rest;
+	char quote = 0;
+
+	for (const char c : text) {
+		if (quote)
+			quote = c == quote ? 0 : quote;
+		else if (c == '"' || c == '\'')
+			quote = c;
+		else
+			rest += c;
+	}
+	return rest;
+}
+
 loop_text fortran_loop_text(const source_position &position)
 {
 	const statement_list &statements = source_statements(position.file);
@@ -164,12 +180,14 @@ loop_text fortran_loop_text(const source_position &position)
 
 	if (next == statements.end() || next->line != position.line)
 		return found;
-	found.hash = EMPTY_HASH;
+	found.hash = found.unworded = EMPTY_HASH;
 	found.lacks_keyword = !is_do(next->text);
 	do {
 		const size_t open_before = open.size();
 
 		found.hash = extend_hash(found.hash, next->text);
+		found.unworded = extend_hash(found.unworded, without_strings(next->text));
+		found.last_line = next->last_line;
 		while (!open.empty() && !next->label.empty() && open.back() == next->label)
 			open.pop_back();
 		if (is_do(next->text))

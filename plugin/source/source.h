@@ -17,12 +17,13 @@ struct source_position {
 
 struct loop_text {
 	uint64_t hash;	    /* 0 if the source cannot be read */
+	uint64_t unworded;  /* the same without the text of its strings */
 	std::string macro;  /* whose definition holds the loop, if any */
 	bool body_follows;  /* the macro is only a loop's head, like list_for_each */
 	bool lacks_keyword; /* the line was read, and has no for, while or do */
 	bool is_reworded;   /* by the preprocessor, with no macro of the user: #if, __LINE__ */
-	unsigned last_line; /* this and the next are of the last token, in C and C++ */
-	unsigned last_column;
+	unsigned last_line;
+	unsigned last_column; /* of the last token, in C and C++ */
 };
 
 struct numbered_line {

@@ -23,7 +23,12 @@ NR >= first + 0 {
 	}
 	printf "%s", blanks
 	blanks = ""
-	text = substr($0, (indent_of($0) < margin ? indent_of($0) : margin) + 1, 200)
+	text = substr($0, (indent_of($0) < margin ? indent_of($0) : margin) + 1)
+	if (length(text) > 89) {
+		text = substr(text, 1, 86)
+		sub(/[\300-\377][\200-\277]*$/, "", text)
+		text = text "..."
+	}
 	if (text == "")
 		blanks = sprintf("    %5d\n", NR)
 	else

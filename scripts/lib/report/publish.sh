@@ -8,13 +8,13 @@ is_edited () {
 	local kept
 
 	test -e "$published/$1" || test -L "$published/$1" || return
-	for kept in "$out"/results/*/"$2" "$out"/results/*/"$2".conf "$out"/results/*/"$2"-*
+	for kept in "$out"/results/*/"$2" "$out"/results/*/"$2".* "$out"/results/*/"$2"-*
 	do
 		! diff -rq "$kept" "$published/$1" >/dev/null 2>&1 || return 1
 	done
 }
 
-# free_name STEM ENDING: for a plan or a folder of them, where none of the user's edits are
+# free_name STEM ENDING: for a file that users may edit, or a folder of them, where none of the user's edits are
 free_name () {
 	local name="$1$2" copy=1
 
@@ -27,17 +27,17 @@ free_name () {
 	echo "$name"
 }
 
-# publish_results DIRECTORY PLAN FRONT ENDING: keeps it, and copies its files to $published.  Those
+# publish_results DIRECTORY ENDING: keeps it, and copies its files to $published.  Those
 # of a running search are kept only until the next.
 publish_results () {
 	local name kept
 
 	kept=$out/results/$(digest_tree "$1" | cut -c 1-12)
-	test "$4" != running || kept=$out/results/$(digest "$published" | cut -c 1-6)-running-${kept##*/}
+	test "$2" != running || kept=$out/results/$(digest "$published" | cut -c 1-6)-running-${kept##*/}
 	mkdir -p "$out/results" "$published"
 	find "$1" -type f -exec sync {} +
 	test -d "$kept" || mv "$1" "$kept"
-	for name in "$3" $RESULT_FILES "$2"
+	for name in "$front_name" $RESULT_FILES "$patch_name" ${app_file_name:+"$app_file_name"} "$plan_name"
 	do
 		test -f "$kept/$name" || "$tool" remove "$published/$name"
 		test -e "$kept/$name" || continue

@@ -5,6 +5,12 @@
 
 MAX_SOURCE_LINES=8
 
+MEMBERS_LEGEND='The speedup and loss are of each knob alone, on the worst training input that was tried; then
+comes what it adds to the rest of the plan. A "~" marks an estimate from counts.'
+
+PARTS_LEGEND="Those are shares of the time: the original's, and what is left with the patch. A function has the
+time of its own loops, with that of the callees that have none."
+
 # show_table TABLE [FIELDS, as for cut]
 show_table () {
 	if has_rows "$1"
@@ -92,7 +98,7 @@ explain_bias () {
 				print " No constant factor would mend the loss."
 			else
 				printf " Multiplying the results by %.6g would take the worst\n" \
-					"%s loss from %.4f to %.4f; the plan does not do that for you.\n",
+					"%s loss from %.3g to %.3g; the plan does not do that for you.\n",
 					factor, role, before, after
 		}'
 }
@@ -131,8 +137,6 @@ explain_plan () {
 	IFS=$tab read -r speedup _ high host compiler load <<-EOF
 	$(figures_of "$1" "$2" all)
 	EOF
-	show_table each_input 1-7
-	echo
 	echo "Speedup $(speedup_in_words "$1" "$2" all): wall clock, geometric mean over the inputs."
 	printf '%s\n' "Timed on $host, at a load of $load, with $compiler."
 	test "$2" = settle || echo "Those are the few runs that verified it; it was not timed again."
@@ -143,32 +147,103 @@ explain_plan () {
 	test -z "$why" || echo "The plan is unvalidated: $why."
 	test -z "$on" || echo "That is on top of '$on'. Together they are" \
 		"$(speedup_in_words "$1" "$2" total) times as fast as the original command."
-	printf 'Loss %.4f on the worst input, within the bound of %s.\n' "$(loss_of "$1" "$2")" "$bound"
+	echo "Loss $(show_loss "$(loss_of "$1" "$2")") on the worst input, within the bound of $bound."
 	explain_worst_item
 	explain_outlook
 	echo "Check for unset memory: $(memory_checks_of "$1" "$2")."
 	explain_bias
-	explain_applying "$(knobs_of "$1")"
 }
 
-# explain_applying KNOBS
-explain_applying () {
-	local settings lead="To apply it, add"
+# explain_result ENDING PLAN STAGE
+explain_result () {
+	local notes
+
+	notes=$(query insights text topic=weak && explain_ending "$1" &&
+		{ test ! -f "$state/remarks" || cat "$state/remarks"; } && explain_setbacks)
+	test -z "$notes" || printf '%s\n\n' "$notes"
+	if test "$2" = none
+	then
+		explain_empty_plan "$1"
+	else
+		explain_plan "$2" "$3"
+	fi
+	explain_better_alternative
+}
+
+# show_command WORD...: as it can be pasted, on as many lines as it needs
+show_command () {
+	local word line='  ' quoted
+
+	for word
+	do
+		quoted=$(shell_quote "$word")
+		if test "$line" != '  ' && test $((${#line} + ${#quoted})) -gt 97
+		then
+			printf '%s\\\n' "$line"
+			line='    '
+		fi
+		line="$line$quoted "
+	done
+	printf '%s\n' "${line% }"
+}
+
+# show_plan_command check|patch: with those of the search's options that it needs
+show_plan_command () {
+	local command="$1" word
+
+	eval "set -- $options"
+	for word
+	do
+		shift
+		case ${application:+$word} in
+		--train* | --validate* | --extract=* | --metric=* | --limit=* | --option=* | --build-option=*)
+			set -- "$@" "$word"
+			;;
+		esac
+		case $word in
+		--writable=* | --unconfined) set -- "$@" "$word" ;;
+		esac
+	done
+	show_command perforate "$command" "$@" "${application:-$(from_here "$app_file_name")}" "$(from_here "$plan_name")"
+}
+
+# from_here NAME: that result, by the shorter way from the user's folder
+from_here () {
+	printf '%s\n' "${published#"$(pwd -P)/"}/$1"
+}
+
+# explain_next KNOBS
+explain_next () {
+	local settings
 
 	settings=$(printf '%s\n' "$1" | sed -n "s/${tab}option\$//p")
 	if test -n "$settings"
 	then
-		printf '\n%s\n\n' "To apply it, give the program's options these values:"
+		printf '%s\n\n' "Give the program's options these values:"
 		printf '%s\n' "$settings" | while IFS= read -r settings
 		do
 			printf '  %s\n' "${settings%%=*}=$(shell_quote "${settings#*=}")"
 		done
-		lead="and add"
+		echo
 	fi
 	test -n "$(printf '%s\n' "$1" | without_options)" || return 0
-	printf '\n%s\n\n' "$lead to the compiler's flags:"
-	printf '  %s %s\n' "$(shell_quote "-fplugin=$plugin")" \
-		"$(shell_quote "-fplugin-arg-perforate-plan=$published/$plan_name")"
+	if test -s "$state/patch/diff"
+	then
+		printf '%s\n\n  %s\n\n' "Read the patch, and apply it in the source's folder:" \
+			"patch -p1 <$(shell_quote "$(from_here "$patch_name")")"
+		describe_patch "$state/patch"
+	elif test -d "$state/patch"
+	then
+		echo "No knob could be written as a patch."
+	else
+		printf '%s\n\n' "This prints the plan as a patch of the source:"
+		show_plan_command patch
+	fi
+	test ! -d "$state/patch" || describe_omissions "$state/patch"
+	printf '\n%s\n\n' "Or leave the source as it is, and add to the compiler's flags:"
+	printf ' %s\n' "$(shell_words "-fplugin=$plugin" "-fplugin-arg-perforate-plan=$published/$plan_name")"
+	printf '\n%s\n\n' "This then tests that the plan still holds:"
+	show_plan_command check
 }
 
 # The fastest alternative within the bound, if the plan is slower.
@@ -179,7 +254,7 @@ explain_better_alternative () {
 	query each_point 'alternative qos speedup speedup_low speedup_high' kind=alternative verdict=ok |
 		sort -k 3,3gr | awk -v ours="${ours:-1}" '$3 > ours + 0 && $4 > 1 {
 			printf "\nThe program\047s own alternative \047%s\047 beats perforation: a speedup of\n", $1
-			printf "%.2f (95%% interval %.2f to %.2f) at a loss of %.4f.", $3, $4, $5, $2
+			printf "%.2f (95%% interval %.2f to %.2f) at a loss of %.3g.", $3, $4, $5, $2
 			print " Use it, and try --on " $1 " to perforate on top."
 			exit
 		}'
@@ -197,38 +272,24 @@ show_source () {
 	test ! -f "$file" || run_awk report/excerpt first="${position##*:}" most=$MAX_SOURCE_LINES <"$file"
 }
 
-# explain_member SINGLE PLAN
+# explain_member SINGLE
 explain_member () {
-	local name target function position trips share value
+	local name target function position
 
-	IFS=$tab read -r name target function position trips share value <<-EOF
-	$(query sites 'name target function position trips share value' id="${1%%:*}")
+	IFS=$tab read -r name target function position <<-EOF
+	$(query sites 'name target function position' id="${1%%:*}")
 	EOF
+	printf '%s. ' "$(query members number single="$1")"
 	case $target in
-	option) printf '%s\n\n' "  The option $name" ;;
-	group) printf '%s\n\n' "$(knobs_of "$1" | sed "s/$tab.*//; s/^/  /")" ;;
+	option) printf '%s\n\n' "The option $name" ;;
+	group) printf '%s\n\n' "$(knobs_of "$1" | sed "s/$tab.*//; 1!s/^/   /")" ;;
 	*)
-		printf '  %s\n\n' "$name,${1#*:}$(test "$function" = - || printf %s ", in $function")"
+		printf '%s\n\n' "$name,${1#*:}$(test "$function" = - || printf %s ", in $function")"
 		show_source "$position"
 		echo
 		;;
 	esac
-	printf '    %s' "$(query singles phrase single="$1")"
-	case $target in
-	constant) printf ', in place of %s.\n   ' "$value" ;;
-	option | function) printf '.\n   ' ;;
-	*)
-		test "$trips" = - || printf '; it had about %s each time' "$trips"
-		printf '.\n    It was %.1f%% of the statements.' "$(calculate %.3f "100 * $share")"
-		;;
-	esac
-	query singles 'speedup basis qos own_gain own_loss' single="$1" |
-		awk -v is_weighed="$(query proposal plan plan="$2")" '{
-			printf " Alone: speedup %s%.2f, loss %.4f.", $2 == "estimate" ? "~" : "", $1, $3
-			if (is_weighed != "" && $4 != "-")
-				printf "\n    Added to the rest of the plan: speedup ~%.2f, loss %+.4f.", $4, $5
-		}'
-	echo
+	{ query members phrase single="$1" && query insights text single="$1"; } | sed 's/^/    /'
 	explain_noise "$name" "$1"
 	echo
 }
@@ -237,18 +298,33 @@ explain_member () {
 explain_members () {
 	local single
 
-	test "$1" != none || return 0
-	heading "Knobs in the plan"
+	heading "What each knob adds"
 	if test "$1" = last
 	then
 		knobs_of last | cut -f 1 | sed 's/^/  /'
-		printf '\n%s\n\n' "  They are the last search's, and this one has verified no faster plan."
+		printf '\n%s\n' "They are the last search's, and this one has verified no faster plan."
 		return
 	fi
-	for single in $1
+	show_table members 1,3,5-11
+	printf '\n%s\n' "$MEMBERS_LEGEND"
+	heading "Why each knob is forgiving"
+	query members single | while IFS= read -r single
 	do
-		explain_member "$single" "$1"
-	done
+		explain_member "$single"
+	done | sed '$d'
+}
+
+explain_parts () {
+	has_rows parts || return 0
+	heading "Where a rewrite by hand would pay"
+	show_table parts
+	printf '\n%s\n' "$PARTS_LEGEND"
+}
+
+explain_others () {
+	test -n "$(query insights text topic=other)" || return 0
+	heading "Knobs that overlap the plan, or slow the program down"
+	query insights text topic=other | sed 's/^/  /'
 }
 
 explain_front () {
@@ -257,9 +333,11 @@ explain_front () {
 	heading "Loss against speedup"
 	run_awk report/front-chart bound="$bound" <"$tables/each_point.tsv"
 	echo
-	show_table each_point 1-13
+	show_table each_point 1-11,13
 	echo
 	echo "Losses are the worst of all the inputs; speedups are over the original command."
+	echo "Each plan is $front_name/LABEL.conf."
+
 
 	plans=$(query each_point 'level plan' | awk '$1 != "-" { print $2 }')
 	test -n "$plans" || return 0
@@ -277,14 +355,7 @@ explain_margin () {
 	}'
 }
 
-# write_report ENDING
-write_report () {
-	local plan stage notes
-
-	IFS=$tab read -r plan stage <<-EOF
-	$(query choice 'plan stage')
-	EOF
-	printf '%s\n' "Loop perforation of $app_name, at a loss of at most $bound" ''
+explain_program () {
 	test "$app_source_kind" != parsec || printf '%s\n' "  source:    $(describe_source)"
 	test -z "$app_configure" || printf '%s\n' "  configure: $app_configure"
 	printf '%s\n' "  build:     $app_build" "  run:       $app_run"
@@ -293,29 +364,40 @@ write_report () {
 	test "$classic" = no || echo "  method:    classic"
 	test "$classic" = yes || test "$kinds" = "$ALL_KINDS" || echo "  kinds:     $kinds"
 	test ! -f "$state/judging" || show_judging
+}
 
-	heading Result
-	notes=$(explain_ending "$1" && { test ! -f "$state/remarks" || cat "$state/remarks"; } && explain_setbacks)
-	test -z "$notes" || printf '%s\n\n' "$notes"
-	if test "$plan" = none
-	then
-		explain_empty_plan "$1"
-	else
-		explain_plan "$plan" "$stage"
-	fi
-	explain_better_alternative
-	! has_rows each_point || explain_front
+report_title () {
+	printf '%s\n' "Loop perforation of $app_name, at a loss of at most $bound"
+}
 
-	cat <<-EOF
+# write_report ENDING
+write_report () {
+	local plan stage
 
-	From here on, a loss is that of the worst training input that was tried.  A speedup is
-	measured, or after a "~" is estimated from counts.
+	IFS=$tab read -r plan stage <<-EOF
+	$(query choice 'plan stage')
 	EOF
-	explain_members "$plan"
-	heading "Left as they are, each with its most promising trial (single.tsv has them all)" |
-		sed "$(test "$plan" = none || echo 1d)"
-	show_table left_whole
-	heading "Steps that were taken (cumulative.tsv also has those that were not)"
-	show_table taken_steps
-	explain_margin
+	{
+		report_title
+		heading Result
+		explain_result "$1" "$plan" "$stage"
+		if test "$plan" != none
+		then
+			heading "What to do next"
+			explain_next "$(knobs_of "$plan")"
+			explain_members "$plan"
+			explain_parts
+			heading "Each input"
+			show_table each_input 1-7
+		fi
+		explain_others
+		! has_rows each_point || explain_front
+		heading "Left as they are, each with its most promising trial"
+		show_table left_whole
+		printf '\n%s\n' "single.tsv has every trial, and cumulative.tsv every step of the search."
+		explain_margin
+		heading "What was searched"
+		explain_program
+	} >"$state/report"
+	run_awk report/fold <"$state/report"
 }

@@ -99,7 +99,6 @@ function put_step(table, row,    key, is_measured) {
 
 function write_steps(    row, single, timing) {
 	create("cumulative")
-	create("taken_steps")
 	for (row = 1; row <= rows["steps"]; row++) {
 		single = get("steps", row, "single")
 		if ((timing = put_step("cumulative", row)) != "")
@@ -108,12 +107,6 @@ function write_steps(    row, single, timing) {
 		put("cumulative", "target", of_site(site_of(single), "target"))
 		put_from("cumulative", "singles", row_of["singles", single], "strategy rate qos speedup extrapolate basis modifier")
 		end_row("cumulative")
-		if (get("steps", row, "verdict") != "ok")
-			continue
-		put_step("taken_steps", row)
-		put_from("taken_steps", "sites", site_row[site_of(single)], "function position")
-		put("taken_steps", "setting", shown_setting(single))
-		end_row("taken_steps")
 	}
 }
 
@@ -280,7 +273,11 @@ function why_of(row, site,    verdict, why) {
 	return verdict == "over-bound" && why == "-" ? "it loses too much in every way that was tried" : why
 }
 
-function write_left_whole(    row, site, near, best, nearest) {
+# A macro's loop is a site as a whole, and again in each function.  Only the largest is listed.
+function write_left_whole(    row, site, near, best, nearest, is_listed) {
+	for (row = 1; row <= rows["sites"]; row++)
+		if (is_member(chosen, get("sites", row, "id")) && get("sites", row, "function") == "-")
+			is_listed[get("sites", row, "position")] = 1
 	for (row = 1; row <= rows["screened"]; row++)
 		if (get("screened", row, "finished") == "no")
 			is_unfinished[get("screened", row, "id")] = 1
@@ -296,8 +293,10 @@ function write_left_whole(    row, site, near, best, nearest) {
 	create("left_whole")
 	for (row = 1; row <= rows["sites"]; row++) {
 		site = get("sites", row, "id")
-		if (is_member(chosen, site) || !(site in best || site in is_unfinished))
+		if (is_member(chosen, site) || !(site in best || site in is_unfinished) ||
+		    get("sites", row, "position") in is_listed)
 			continue
+		is_listed[get("sites", row, "position")] = 1
 		put_from("left_whole", "sites", row, "function position share")
 		put("left_whole", "why", "not reached in time")
 		if (site in best) {

@@ -1,7 +1,10 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=dash disable=SC2034 # other files use its variables
+# shellcheck shell=dash disable=SC2034 source-path=SCRIPTDIR/../../..
 #
 # The files that a search leaves, from its tables as they stand.
+
+. "$root/scripts/lib/report/application.sh"
+. "$root/scripts/lib/report/page.sh"
 
 # Prints nothing for a plan that is validated.
 why_unvalidated () {
@@ -71,19 +74,6 @@ write_plans () {
 	done
 }
 
-# plot_front DIRECTORY
-plot_front () {
-	has_rows each_point || return 0
-	if ! command -v gnuplot >/dev/null
-	then
-		say "gnuplot is not installed, so there is no front.svg"
-	elif ! (cd "$1" && gnuplot -d -e "bound = $bound" "$lib/report/front.gnuplot") 2>"$logs/gnuplot.log"
-	then
-		rm -f "$1/front.svg"
-		warn "gnuplot could not draw the front; the log is $logs/gnuplot.log"
-	fi
-}
-
 # write_results finished|running|budget|interrupt
 write_results () {
 	local results="$state/results" cut=yes
@@ -91,18 +81,23 @@ write_results () {
 	test "$1" != finished || cut=no
 	"$tool" remove "$results" "$state/published"
 	mkdir "$results"
-	plan_name=$(free_name plan .conf) front_name=$(free_name front '')
+	plan_name=$(free_name plan .conf) front_name=$(free_name front '') patch_name=$(free_name plan .patch)
+	app_file_name=$(test -n "$application" || free_name app .conf)
 	decide screen
 	decide combine
 	run_stage front bound="$bound" cut=$cut
 	in_tables "$tables" -v on="${on:--}" -v front_name="$front_name" -f "$lib/search/names.awk" \
 		-f "$lib/report/results.awk"
+	study_results
 
 	cp "$tables/single.tsv" "$tables/cumulative.tsv" "$results"
 	cp "$tables/each_input.tsv" "$results/inputs.tsv"
 	cp "$tables/each_point.tsv" "$results/front.tsv"
 	write_plans "$results"
-	test "$1" = running || plot_front "$results"
+	test -n "$application" || write_application >"$results/$app_file_name"
+	test ! -s "$state/patch/diff" || print_patch "$state/patch" >"$results/$patch_name"
+	! has_rows each_point || run_awk report/front-picture bound="$bound" <"$tables/each_point.tsv" >"$results/front.svg"
 	write_report "$1" >"$results/report.txt"
-	publish_results "$results" "$plan_name" "$front_name" "$1"
+	write_page "$results" "$1" >"$results/report.html"
+	publish_results "$results" "$1"
 }

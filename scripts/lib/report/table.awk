@@ -2,9 +2,13 @@
 #
 # Aligns TSV, header included, for reading.  Columns are known by their names:
 # figures are rounded and set to the right, and a "basis" column is not shown but
-# puts a "~" before an estimate in the column to its left.
+# puts a "~" before an estimate in the column to its left.  Where a table is too wide, the
+# columns of prose go on a line of their own.  With html=yes it is a table of a page.
 
-BEGIN { FS = "\t" }
+BEGIN {
+	FS = "\t"
+	WIDTH = 100
+}
 
 # In characters, for UTF-8.
 function width_of(text) {
@@ -21,10 +25,10 @@ function blanks(count,    text) {
 function show(name, text) {
 	if (text == "-")
 		return name ~ /^(reason|why)$/ ? "" : text
-	if (name == "share")
+	if (name ~ /share$/)
 		return sprintf("%.1f%%", 100 * text)
 	if (name ~ /qos$/)
-		return sprintf(text + 0 < 1000 ? "%.4f" : "%.1e", text)
+		return sprintf(text ^ 2 < 1e6 && (text == 0 || text ^ 2 >= 1e-6) ? "%.4f" : "%.1e", text)
 	if (name ~ /speedup/)
 		return sprintf("%.2f", text)
 	return text
@@ -37,6 +41,10 @@ function title(name) {
 	sub(/_speedup$/, "", name)
 	sub(/^corrected_/, "corrected ", name)
 	sub(/^least_/, "least ", name)
+	sub(/^own$/, "adds", name)
+	sub(/^own_/, "adds ", name)
+	sub(/_share$/, "", name)
+	sub(/^number$/, "#", name)
 	return name
 }
 
@@ -53,19 +61,58 @@ NR == 1 { columns = split($0, names, FS) }
 	}
 }
 
-END {
-	for (row = 1; row <= NR; row++) {
-		line = ""
-		for (i = 1; i <= columns; i++) {
-			if (names[i] ~ /basis$/)
-				continue
-			padding = blanks(width[i] - width_of(cell[row, i]))
-			if (names[i] ~ /^(step|share|pairs|label|loops)$|qos$|speedup/)
-				line = line "  " padding cell[row, i]
-			else
-				line = line "  " cell[row, i] padding
-		}
-		sub(/ +$/, "", line)
-		print line
+function is_figure(name) {
+	return name ~ /^(step|number|pairs|label|loops)$|share$|qos$|speedup/
+}
+
+function total_width(    i, total) {
+	for (i = 1; i <= columns; i++)
+		total += names[i] ~ /basis$/ || i in is_moved ? 0 : width[i] + 2
+	return total
+}
+
+function move_columns(    movable, count, i, j) {
+	count = split("why reason function plan alternative setting file position input", movable, " ")
+	for (j = 1; j <= count && total_width() > WIDTH; j++)
+		for (i = 1; i <= columns; i++)
+			if (names[i] == movable[j])
+				is_moved[i] = 1
+}
+
+function print_row(row,    i, line, rest, padding) {
+	for (i = 1; i <= columns; i++) {
+		padding = blanks(width[i] - width_of(cell[row, i]))
+		if (i in is_moved && row > 1 && cell[row, i] !~ /^-?$/)
+			rest = rest (rest == "" ? "" : ": ") cell[row, i]
+		else if (!(i in is_moved) && names[i] !~ /basis$/)
+			line = line "  " (is_figure(names[i]) ? padding cell[row, i] : cell[row, i] padding)
 	}
+	sub(/ +$/, "", line)
+	print line (rest == "" ? "" : "\n      " rest)
+}
+
+function print_html_row(row,    i, text, tag) {
+	tag = row == 1 ? "th" : "td"
+	printf "<tr>"
+	for (i = 1; i <= columns; i++) {
+		text = cell[row, i]
+		gsub(/&/, "\\&amp;", text)
+		gsub(/</, "\\&lt;", text)
+		if (names[i] !~ /basis$/)
+			printf "<%s%s>%s</%s>", tag, is_figure(names[i]) ? " class=\"figure\"" : "", text, tag
+	}
+	print "</tr>"
+}
+
+END {
+	if (html == "yes") {
+		print "<table>"
+		for (row = 1; row <= NR; row++)
+			print_html_row(row)
+		print "</table>"
+		exit
+	}
+	move_columns()
+	for (row = 1; row <= NR; row++)
+		print_row(row)
 }

@@ -31,6 +31,7 @@ describe_shared_options () {
   --unconfined       let them change any file, where the system cannot stop them
   --no-memcheck      do not check the use of memory, nor count instructions
   --no-predict       do not record terms to bound the noise of planned loops
+  --no-patch         do not write the plan as a patch, which takes two more builds
   --scratch DIR      run trials there, such as on a node's own disk
   --slurm            submit the work to Slurm, and return
   --partition NAME   Slurm's partition; this and the next four imply --slurm
@@ -45,7 +46,7 @@ reset_options () {
 	out='' build_command='' run_command='' extract_command='' train='' validate='' sizes=''
 	only='' exclude='' on='' budget='' classic=no margin='' memcheck=yes scratch_disk=''
 	metric='' output_limits='' given_options='' kinds=''
-	predicts=yes jobs='' slurm=no tasks=8 sbatch_options='' operands='' options=''
+	predicts=yes patches=yes jobs='' slurm=no tasks=8 sbatch_options='' operands='' options=''
 }
 
 # set_slurm_option NAME VALUE
@@ -150,6 +151,7 @@ set_flag () {
 	--unconfined) allow_writing "$1" / ;;
 	--no-memcheck) memcheck=no ;;
 	--no-predict) predicts=no ;;
+	--no-patch) patches=no ;;
 	--classic) classic=yes ;;
 	--slurm) slurm=yes ;;
 	esac
@@ -168,7 +170,7 @@ parse_options () {
 			usage
 			exit 0
 			;;
-		--no-memcheck | --no-predict | --classic | --slurm | --unconfined)
+		--no-memcheck | --no-predict | --no-patch | --classic | --slurm | --unconfined)
 			set_flag "$1"
 			;;
 		--out | --build | --run | --extract | --train | --validate | --size | --jobs | \
@@ -201,11 +203,11 @@ describe_search () {
 	find_programs
 	case $#,${build_command:+build},${run_command:+run} in
 	2,,)
-		bound=$2
+		bound=$2 application=$1
 		load_application "$1"
 		;;
 	1,build,run)
-		bound=$1
+		bound=$1 application=''
 		describe_current_directory "$build_command" "$run_command"
 		;;
 	*)

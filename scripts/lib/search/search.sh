@@ -27,6 +27,7 @@
 . "$root/scripts/lib/search/last-plan.sh"
 . "$root/scripts/lib/search/bias.sh"
 . "$root/scripts/lib/search/forecast.sh"
+. "$root/scripts/lib/report/handover.sh"
 . "$root/scripts/lib/report/results.sh"
 . "$root/scripts/lib/report/report.sh"
 . "$root/scripts/lib/report/publish.sh"
@@ -40,6 +41,10 @@ BATCH=12
 FIRST_GAIN=1.2
 MILESTONE_GAIN=1.5
 MILESTONE_RUNS=100
+
+# Any gain that a clock can show is worth verifying when a budget may end the search.
+BUDGET_GAIN=1.05
+CLOSING_GAIN=1.03
 
 # With fewer candidates left to screen, the final plan comes nearly as soon as a first would.
 FEW_CANDIDATES=5
@@ -181,7 +186,7 @@ combine_singles () {
 		cp "$tables/requests.tsv" "$state/requests"
 		if is_shorter_than $((2 * verifying_seconds))
 		then
-			verify_proposal 1.03
+			verify_proposal $CLOSING_GAIN
 		elif test -n "$budget" || test "$runs_since_verifying" -ge $MILESTONE_RUNS
 		then
 			verify_proposal $MILESTONE_GAIN
@@ -196,10 +201,48 @@ settle_plan () {
 	while :
 	do
 		combine_singles
-		! is_shorter_than $((5 * verifying_seconds)) || verify_proposal 1.03
+		! is_shorter_than $((5 * verifying_seconds)) || verify_proposal $CLOSING_GAIN
 		run_stage front bound="$bound" cut=no
 		has_rows requests || break
 		serve_requests
+	done
+}
+
+# For when the time may not last until the next chance.
+verify_what_is_screened () {
+	combine_singles
+	verify_proposal $CLOSING_GAIN
+}
+
+is_time_short () {
+	is_shorter_than $((6 * verifying_seconds))
+}
+
+# From the largest candidates, or else from the constants and the rest.
+find_first_plan () {
+	screen_candidates early
+	test -z "$budget" || verify_first_plan $BUDGET_GAIN
+	! is_time_short || test -z "$best_speedup" || verify_what_is_screened
+	sift_constants
+	test -n "$best_speedup" || screen_candidates first
+	test -z "$budget" || verify_first_plan $BUDGET_GAIN
+}
+
+has_screened_all () {
+	test "$is_screened/$is_weighed/$is_sifted" = yes/yes/yes
+}
+
+# Only a budget makes for a second turn: each part then gets a share of the time that is left.
+finish_screening () {
+	until has_screened_all
+	do
+		test $is_screened/$is_sifted != yes/no || sift_constants
+		if test "$is_weighed" = no && { test $is_screened = yes || ! is_time_short; }
+		then
+			weigh_candidates
+		fi
+		screen_candidates all
+		has_screened_all || verify_what_is_screened
 	done
 }
 
@@ -210,29 +253,20 @@ find_plan () {
 	test -z "$on" || measure_alternatives
 	verify_last_plan
 	prepare_screening
-	test "$classic" = yes || screen_candidates early
-	test -z "$budget" || test "$classic" = yes || verify_first_plan 1.05
-	! is_shorter_than $((6 * verifying_seconds)) || test -z "$best_speedup" ||
-		{ combine_singles && verify_proposal 1.03; }
-	sift_constants
-	test -n "$best_speedup" || test "$classic" = yes || screen_candidates first
-	test -z "$budget" || test "$classic" = yes || verify_first_plan 1.05
-	until test "$is_screened/$is_weighed/$is_sifted" = yes/yes/yes
-	do
-		test $is_screened/$is_sifted != yes/no || sift_constants
-		if test "$is_weighed" = no && { test $is_screened = yes || ! is_shorter_than $((6 * verifying_seconds)); }
-		then
-			weigh_candidates
-		fi
-		screen_candidates all
-		test "$is_screened/$is_weighed/$is_sifted" = yes/yes/yes || { combine_singles && verify_proposal 1.03; }
-	done
+	if test "$classic" = yes
+	then
+		is_sifted=yes
+	else
+		find_first_plan
+	fi
+	finish_screening
 	review_judging
 	settle_plan
 	measure_alternatives
 	plan=$(query choice plan)
 	test "$plan" = none || study_bias "$(knobs_of "$plan")"
 	test "$plan" = none || forecast_noise "$plan"
+	test "$plan" = none || hand_over "$plan"
 }
 
 # whole_search [DIRECTORY]: the results go there, or else to $out.  Sets $ending.

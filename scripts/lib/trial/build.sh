@@ -9,10 +9,11 @@
 #	switch-DIGEST		a switch build with other values of the options that change builds
 #	apply			with a plan; a new plan recompiles only what it changes
 #	filled			likewise, and with a pattern in each new local variable
-#	patched			without the plugin, and with the user's patch; so is "filled" then
+#	patched			without the plugin, for a patch
 #	final			with a plan, from scratch, as the user will build it
 #
 # KNOBS, here and elsewhere, is sorted lines of KNOB<TAB>SHAPE<TAB>UNITS or NAME=VALUE<TAB>option.
+# With a line NAME<TAB>patch, the build has that patch in place of a plan.
 # The file KIND.knobs holds those of a finished build, and is absent during one.  KIND.options is
 # the command that sets the options for the build and its runs.  What a build writes beyond its
 # copy, as "make install" does, goes to KIND.outside, where its runs see it.
@@ -21,8 +22,6 @@
 
 # What a switch build can switch, besides the skipping of iterations.
 switched_kinds=''
-
-patch_options=''
 
 install_compilers () {
 	local name
@@ -77,26 +76,45 @@ outdate_objects () {
 		-o -iname '*.f[0-9][0-9]' -o -iname '*.for' \) -exec touch {} +
 }
 
-# take_patch FILE: sets $patch_options to those with which it applies to the source.  Git's
-# diffs have a folder before each name and others may not, and a source may have CRLF itself.
+# keep_patch OPTIONS <DIFF: prints its line for KNOBS
+keep_patch () {
+	local name
+
+	mkdir -p "$work/patches"
+	cat >"$work/patches/new"
+	name=$(digest "$1" "$(sha256sum <"$work/patches/new")")
+	mv "$work/patches/new" "$work/patches/$name"
+	echo "$1" >"$work/patches/$name.options"
+	printf '%s\tpatch\n' "$name"
+}
+
+# apply_patch KNOBS TREE [OPTION]
+apply_patch () {
+	local name
+
+	name=$(printf '%s\n' "$1" | sed -n "s/${tab}patch\$//p")
+	# shellcheck disable=SC2046 # a word for each option
+	test -z "$name" || patch --force --no-backup-if-mismatch $(cat "$work/patches/$name.options") \
+		-d "$2" ${3:+"$3"} <"$work/patches/$name"
+}
+
+# take_patch FILE: likewise, with the options by which it applies to the source.  Git's diffs have
+# a folder before each name and others may not, and a source may have CRLF itself.
 take_patch () {
+	local options line
+
 	test -r "$1" || refuse "the patch '$1' cannot be read"
-	sed "1s/^$(printf '\357\273\277')//" <"$1" >"$work/patch"
-	for patch_options in -p0 '-p0 --binary' '-p1 --binary' -p1
+	for options in -p0 '-p0 --binary' '-p1 --binary' -p1
 	do
-		if apply_patch "$work/source" --dry-run >"$logs/patch.log" 2>&1 &&
+		line=$(sed "1s/^$(printf '\357\273\277')//" <"$1" | keep_patch "$options")
+		if apply_patch "$line" "$work/source" --dry-run >"$logs/patch.log" 2>&1 &&
 			grep -q '^checking file' "$logs/patch.log"
 		then
+			printf '%s\n' "$line"
 			return
 		fi
 	done
 	die_with_log "$logs/patch.log" "$1 is no patch that applies to the source of $app_name"
-}
-
-# apply_patch TREE [OPTION]
-apply_patch () {
-	# shellcheck disable=SC2086 # a word for each option
-	patch --force --no-backup-if-mismatch $patch_options -d "$1" ${2:+"$2"} <"$work/patch"
 }
 
 # run_build_command KIND WHAT COMMAND [COMPILE_AS_KIND]
@@ -118,17 +136,17 @@ run_build_command () {
 	die_with_log "$log" "$2 ($1) failed: $(describe_ending "$result")"
 }
 
+# build_from_scratch KIND KNOBS
 build_from_scratch () {
 	local tree="$work/builds/$1" began
 
 	began=$(date +%s)
 	say "building $app_name ($1)"
-	"$tool" remove "$tree" "$tree.arguments" "$tree.driver" "$tree.tally" "$tree.profiles" \
+	"$tool" remove "$tree" "$tree.arguments" "$tree.driver" "$tree.tally" "$tree.edits" "$tree.profiles" \
 		"$tree.outside" "$tree.tmp" "$logs/build-$1.log"
 	"$tool" mirror "$work/source" "$tree"
-	case $1/$patch_options in
-	patched/* | filled/?*) apply_patch "$tree" >/dev/null ;;
-	esac
+	apply_patch "$2" "$tree" >>"$logs/build-$1.log" 2>&1 ||
+		die_with_log "$logs/build-$1.log" "error: the patch does not apply"
 	relocate_tree "$tree"
 	outdate_objects "$tree"
 	test -z "$app_configure" || run_build_command "$1" configuring "$app_configure"
@@ -182,8 +200,9 @@ update_build () {
 	if test -f "$tree.knobs"
 	then
 		! is_built "$kind" "$knobs" || return 0
-		case $kind in
-		apply | filled)
+		case $kind/$knobs$newline$(cat "$tree.knobs")$newline in
+		*"${tab}patch$newline"*) ;;
+		apply/* | filled/*)
 			changed=$(printf '%s\n' "$knobs" | sort - "$tree.knobs" | uniq -u)
 			units=$(printf '%s\n' "$changed" | units_of)
 			test -n "$(build_options_in "$changed")" || is_reused=yes
@@ -191,7 +210,10 @@ update_build () {
 		esac
 		rm "$tree.knobs"
 	fi
-	printf '%s\n' "$knobs" | cut -f 1,2 | "$tool" plan write >"$tree.plan"
+	case $knobs$newline in
+	*"${tab}patch$newline"*) ;;
+	*) printf '%s\n' "$knobs" | cut -f 1,2 ;;
+	esac | "$tool" plan write >"$tree.plan"
 
 	# Dependency files list the plan, and a new one would have every unit compiled again.
 	touch -t 200001010000 "$tree.plan"
@@ -201,7 +223,7 @@ update_build () {
 		rebuild_units "$kind" "$units"
 		compiled_all "$kind" "$units" || is_reused=no
 	fi
-	test $is_reused = yes || build_from_scratch "$kind"
+	test $is_reused = yes || build_from_scratch "$kind" "$knobs"
 	printf '%s\n' "$knobs" >"$tree.knobs.partial"
 	mv "$tree.knobs.partial" "$tree.knobs"
 }

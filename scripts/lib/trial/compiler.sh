@@ -46,7 +46,8 @@ profile | count | record)
 	test "$PERFORATE_BUILD_KIND" != filled || set -- "$@" -ftrivial-auto-var-init=pattern
 	set -- "$@" -fplugin="$PERFORATE_BUILD_PLUGIN" \
 		-fplugin-arg-perforate-plan="$PERFORATE_BUILD_PLAN" \
-		-fplugin-arg-perforate-tally="${PERFORATE_BUILD_PLAN%.plan}.tally"
+		-fplugin-arg-perforate-tally="${PERFORATE_BUILD_PLAN%.plan}.tally" \
+		-fplugin-arg-perforate-edits="${PERFORATE_BUILD_PLAN%.plan}.edits"
 	;;
 esac
 exec "$compiler" "$@"

@@ -13,7 +13,7 @@
 # One search owns it at a time.  Between two, any number of guests may add trials.
 
 SEARCH_FORMAT=1
-RESULT_FILES='single.tsv cumulative.tsv inputs.tsv front.tsv front.svg report.txt'
+RESULT_FILES='single.tsv cumulative.tsv inputs.tsv front.tsv front.svg report.txt report.html'
 
 # How long a killed search's processes may take to let go of the lock.
 lock_seconds=5
@@ -31,7 +31,7 @@ check_search_directory () {
 	case $app_source/ in
 	"${out%/}"/*) refuse "--out $out would hold the source itself; choose another" ;;
 	esac
-	for name in $RESULT_FILES plan.conf front results trials logs work
+	for name in $RESULT_FILES plan.conf plan.patch app.conf front results trials logs work
 	do
 		test ! -e "$out/$name" ||
 			refuse "$out is no search's directory, yet has a '$name'; choose another --out"
