@@ -88,6 +88,10 @@ const opt_code ARRAY_BOUNDS_WARNING = OPT_Warray_bounds_;
 const opt_code ARRAY_BOUNDS_WARNING = OPT_Warray_bounds;
 #endif
 
+#if GCCPLUGIN_VERSION_MAJOR >= 16
+const diagnostics::kind DK_IGNORED = diagnostics::kind::ignored;
+#endif
+
 /* Sets whether -Werror is in force, and returns whether it was. */
 static inline bool exchange_warnings_are_errors(bool wanted)
 {
