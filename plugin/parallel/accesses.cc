@@ -218,6 +218,9 @@ static bool add_callee(access_search &search, const gcall *call, const frame *in
 	const int flags = gimple_call_flags(call);
 	const unsigned depth = inside ? inside->depth + 1 : 1;
 
+	if (gimple_call_builtin_p(call, BUILT_IN_UNREACHABLE))
+		return true;
+
 	/* Whoever reads errno sees the one effect that is overlooked here. */
 	if ((flags & ECF_NORETURN) || strcmp(callee_name(call), "__errno_location") == 0)
 		return false;

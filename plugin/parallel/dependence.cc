@@ -79,10 +79,25 @@ static bool is_needed(tree name, const class loop *except)
 	return !virtual_operand_p(name) && is_needed(name, except, seen);
 }
 
+/* NULL if there are several.  Since GCC 15, size() of a vector has one that is never taken. */
+static edge real_exit(const class loop *loop)
+{
+	edge found = NULL;
+
+	for (const edge exit : get_loop_exit_edges(loop)) {
+		if (gimple_seq_unreachable_p(bb_seq(exit->dest)))
+			continue;
+		if (found)
+			return NULL;
+		found = exit;
+	}
+	return found;
+}
+
 /* As does "do { before = sum; sum += x; } while (...);", with "before" used afterwards. */
 static bool leaves_partial_result(const class loop *loop, const gphi *phi, tree total)
 {
-	return dominated_by_p(CDI_DOMINATORS, single_exit(loop)->src,
+	return dominated_by_p(CDI_DOMINATORS, real_exit(loop)->src,
 			      gimple_bb(SSA_NAME_DEF_STMT(total))) &&
 	       is_needed(gimple_phi_result(phi), loop);
 }
@@ -290,7 +305,7 @@ hint judge_dependences(class loop *loop)
 	const std::vector<basic_block> blocks = list_blocks(loop);
 	loop_accesses accesses;
 	const std::string obstacle = find_accesses(accesses, blocks);
-	const edge exit = single_exit(loop);
+	const edge exit = real_exit(loop);
 
 	if (!obstacle.empty())
 		return {HINT_UNKNOWN, obstacle};

@@ -67,6 +67,38 @@ static bool is_harmless_conversion(tree to, tree accumulator)
 	       TYPE_PRECISION(to) >= TYPE_PRECISION(accumulator);
 }
 
+/* Whether "LEFT CODE RIGHT ? CHOSEN : OTHER" is a minimum or maximum with the value on one side. */
+static bool accepts_selection(chain &found, tree_code code, tree left, tree right, tree chosen,
+			      tree other)
+{
+	const bool is_greater = code == GT_EXPR || code == GE_EXPR;
+
+	return (is_greater || code == LT_EXPR || code == LE_EXPR) &&
+	       found.names.count(left) != found.names.count(right) &&
+	       ((chosen == left && other == right) || (chosen == right && other == left)) &&
+	       agrees(found, is_greater == (chosen == left) ? MAX_EXPR : MIN_EXPR);
+}
+
+/* GCC 16 makes "more = x > most; most = more ? x : most;" of a branch. */
+static bool accepts_comparison(chain &found, const gassign *comparison)
+{
+	const tree result = gimple_assign_lhs(comparison);
+	use_operand_p use;
+	gimple *choice;
+
+	return single_imm_use(result, &use, &choice) && is_gimple_assign(choice) &&
+	       gimple_assign_rhs_code(choice) == COND_EXPR &&
+	       accepts_selection(found, gimple_assign_rhs_code(comparison),
+				 gimple_assign_rhs1(comparison), gimple_assign_rhs2(comparison),
+				 gimple_assign_rhs2(choice), gimple_assign_rhs3(choice));
+}
+
+static bool is_comparison(const gimple *statement)
+{
+	return is_gimple_assign(statement) &&
+	       TREE_CODE_CLASS(gimple_assign_rhs_code(statement)) == tcc_comparison;
+}
+
 static bool accepts_assignment(chain &found, const gassign *assignment, tree type)
 {
 	const tree result = gimple_assign_lhs(assignment);
@@ -74,7 +106,13 @@ static bool accepts_assignment(chain &found, const gassign *assignment, tree typ
 	const bool is_first = found.names.count(gimple_assign_rhs1(assignment));
 	const bool is_second = found.names.count(gimple_assign_rhs2(assignment));
 
-	if (TREE_CODE(result) != SSA_NAME || is_first == is_second)
+	if (TREE_CODE(result) != SSA_NAME)
+		return false;
+	if (is_comparison(assignment))
+		return accepts_comparison(found, assignment);
+	if (code == COND_EXPR)
+		return is_first && is_comparison(SSA_NAME_DEF_STMT(gimple_assign_rhs1(assignment)));
+	if (is_first == is_second)
 		return false;
 	switch (code) {
 	case SSA_NAME:
@@ -134,15 +172,12 @@ static bool accepts_test(chain &found, const gcond *test)
 {
 	const tree left = gimple_cond_lhs(test), right = gimple_cond_rhs(test);
 	const tree_code code = gimple_cond_code(test);
-	const bool is_greater = code == GT_EXPR || code == GE_EXPR;
 	edge yes, no;
 
 	extract_true_false_edges_from_block(gimple_bb(test), &yes, &no);
 	yes = arrival(yes);
 	no = arrival(no);
-	if (yes->dest != no->dest || EDGE_COUNT(yes->dest->preds) != 2 ||
-	    found.names.count(left) == found.names.count(right) ||
-	    !(is_greater || code == LT_EXPR || code == LE_EXPR))
+	if (yes->dest != no->dest || EDGE_COUNT(yes->dest->preds) != 2)
 		return false;
 	for (gphi_iterator at = gsi_start_phis(yes->dest); !gsi_end_p(at); gsi_next(&at)) {
 		const tree chosen = PHI_ARG_DEF_FROM_EDGE(at.phi(), yes);
@@ -150,9 +185,7 @@ static bool accepts_test(chain &found, const gcond *test)
 
 		if (chosen == other || virtual_operand_p(chosen))
 			continue;
-		if (!(chosen == left && other == right) && !(chosen == right && other == left))
-			return false;
-		if (!agrees(found, is_greater == (chosen == left) ? MAX_EXPR : MIN_EXPR))
+		if (!accepts_selection(found, code, left, right, chosen, other))
 			return false;
 		found.selections.insert(at.phi());
 	}
