@@ -8,7 +8,7 @@ PLUGIN_HEADERS = $(shell $(TARGET_GCC) -print-file-name=plugin)/include
 
 PLUGIN_SOURCES = $(wildcard plugin/*.cc plugin/*/*.cc)
 PLUGIN_C_SOURCES = $(wildcard libperf/base/*.c libperf/plan/config*.c) libperf/plan/plan.c libperf/plan/option.c \
-	libperf/runtime/knob.c
+	$(wildcard libperf/runtime/knob*.c)
 PLUGIN_OBJECTS = $(PLUGIN_SOURCES:%.cc=$(BUILD)/%.o) $(PLUGIN_C_SOURCES:%.c=$(BUILD)/plugin/%.o)
 PLUGIN_CXXFLAGS = -std=gnu++17 -fPIC -fno-rtti -fno-exceptions -fvisibility-inlines-hidden \
 	$(PROJECT_CPPFLAGS) -iquote plugin -I$(BUILD)/plugin -isystem $(PLUGIN_HEADERS) $(CPPFLAGS) $(WARNINGS)
@@ -21,10 +21,10 @@ RUNTIME_CFLAGS = -std=gnu11 -Ilibperf $(C_WARNINGS) -O2 -fPIC -fvisibility=hidde
 	-Wno-prio-ctor-dtor \
 	$(if $(filter aarch64%,$(shell $(TARGET_GCC) -dumpmachine)), \
 		-mno-outline-atomics -mbranch-protection=bti,-fcf-protection=branch)
-RUNTIME_switch = switch.c tune.c decimal.c writer.c knob.c
+RUNTIME_switch = switch.c tune.c decimal.c writer.c knob.c knob-match.c
 RUNTIME_probe = probe.c sample.c context.c clock.c calibrate.c thread.c module.c records.c report.c \
 	output.c writer.c knob.c
-RUNTIME_record = record.c output.c writer.c knob.c
+RUNTIME_record = record.c output.c writer.c knob.c knob-match.c
 RUNTIME_adapt = adapt.c writer.c knob.c
 RUNTIME_STRINGS = $(patsubst %,$(BUILD)/plugin/%-runtime.inc,switch probe record adapt)
 
