@@ -2,7 +2,7 @@
 # The library, and the one binary through which the scripts reach it.
 
 TOOL_FOLDERS = base plan profile report measure extract qos judge noise passport tool
-TOOL_SOURCES = $(wildcard $(TOOL_FOLDERS:%=libperf/%/*.c)) $(wildcard libperf/runtime/knob*.c)
+TOOL_SOURCES = $(wildcard $(TOOL_FOLDERS:%=libperf/%/*.c)) $(wildcard libperf/runtime/knob*.c) libperf/runtime/records.c
 GRAMMARS = $(BUILD)/libperf/noise/spec $(BUILD)/libperf/passport/cal
 GRAMMAR_OBJECTS = $(GRAMMARS:=-parser.o) $(GRAMMARS:=-lexer.o)
 TOOL_OBJECTS = $(TOOL_SOURCES:%.c=$(BUILD)/%.o) $(GRAMMAR_OBJECTS)

@@ -22,8 +22,8 @@ RUNTIME_CFLAGS = -std=gnu11 -Ilibperf $(C_WARNINGS) -O2 -fPIC -fvisibility=hidde
 	$(if $(filter aarch64%,$(shell $(TARGET_GCC) -dumpmachine)), \
 		-mno-outline-atomics -mbranch-protection=bti,-fcf-protection=branch)
 RUNTIME_switch = switch.c tune.c decimal.c writer.c knob.c knob-match.c
-RUNTIME_probe = probe.c sample.c context.c clock.c calibrate.c thread.c module.c records.c report.c \
-	output.c writer.c knob.c
+RUNTIME_probe = probe.c plain.c frame.c fiber.c sample.c context.c clock.c calibrate.c gate.c thread.c \
+	fork.c module.c table.c chunk.c records.c report.c output.c writer.c knob.c
 RUNTIME_record = record.c output.c writer.c knob.c knob-match.c
 RUNTIME_adapt = adapt.c writer.c knob.c
 RUNTIME_STRINGS = $(patsubst %,$(BUILD)/plugin/%-runtime.inc,switch probe record adapt)
@@ -39,7 +39,7 @@ $(BUILD)/plugin/target-gcc: ask-target-gcc
 $(BUILD)/plugin/%-runtime.inc: $(wildcard libperf/runtime/*) $(BUILD)/plugin/target-gcc
 	printf '#include "runtime/%s"\n' $(RUNTIME_$*) | \
 		$(TARGET_GCC) $(RUNTIME_CFLAGS) -S -o $(@:.inc=.s) -x c -
-	LC_ALL=C awk -v group=__perforate3_$*_runtime -f libperf/runtime/embed.awk \
+	LC_ALL=C awk -v group=__perforate4_$*_runtime -f libperf/runtime/embed.awk \
 		$(@:.inc=.s) $(@:.inc=.s) >$@
 
 $(BUILD)/plugin/emit/runtime.o: $(RUNTIME_STRINGS)

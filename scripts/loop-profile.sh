@@ -6,6 +6,7 @@
 
 set -eu
 
+output_directory=${PERFORATE_OUT-}
 root=$(dirname "$(dirname "$(readlink -f "$0")")")
 . "$root/scripts/lib/common.sh"
 . "$root/scripts/lib/app.sh"
@@ -87,6 +88,12 @@ run_tool () {
 	"$tool" profile "$@"
 }
 
+# A program that runs no loop makes no directory.
+is_missing_profile () {
+	! test -e "$1" &&
+		{ test "$(basename -- "$1")" = perforate.out || test "$1" = "$output_directory"; }
+}
+
 profile_application () {
 	load_application "$subject"
 	enter_application
@@ -111,6 +118,10 @@ then
 	test $mode = profile || refuse "--count needs an APP; for a PROFILE_DIR, compile with" \
 		"-fplugin-arg-perforate-mode=count"
 	run_tool "$subject"
+elif is_missing_profile "$subject"
+then
+	die "$subject: there is no profile, so no instrumented code ran.  The program was not" \
+		"compiled with the plugin, or ended before its first loop, or started in another folder"
 else
 	profile_application
 fi

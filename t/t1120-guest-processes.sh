@@ -30,10 +30,10 @@ test_counts 'an exec that fails, again and again' 'processes failed_exec' TRYING
 leaves_files () {
 	count=$1
 	shift
-	profile ./processes "$@" && has_files "$count" profile && has_files 0 running
+	profile ./processes "$@" && has_files "$count" profile
 }
 
-test_expect_success 'each process image leaves one file, and none looks killed' '
+test_expect_success 'each process image leaves one file' '
 	in_each_build leaves_files 5 by_fork_and_raw_exit &&
 	in_each_build leaves_files 5 by_vfork_and_exec &&
 	in_each_build leaves_files 1 by_vfork_in_vain &&

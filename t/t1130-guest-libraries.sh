@@ -35,7 +35,7 @@ done
 test_counts 'the loop around dlopen and dlclose' 'loader reloaded' RELOADING 1 20
 
 leaves_one_file () {
-	profile "$@" && has_files 1 profile && has_files 0 running
+	profile "$@" && has_files 1 profile
 }
 
 for command in linked plain-linked 'loader reloaded' 'plain-loader kept'

@@ -35,29 +35,16 @@ merges () {
 
 test_expect_success 'two runs add up' 'in_each_build merges'
 
-explains_kill () {
-	rm -rf profile.d &&
-	add_run 137 ./manners die &&
-	has_files 1 running &&
-	has_files 0 profile &&
-	{ report || :; } &&
-	grep killed table err
-}
-
-test_expect_success 'a killed program leaves a marker, and the report says so' '
-	in_each_build explains_kill
-'
-
-reports_the_rest () {
+merges_killed () {
 	rm -rf profile.d &&
 	add_run 137 ./manners die &&
 	add_run 3 ./manners fail &&
 	report &&
-	has_counts LEAF 10 70 &&
-	grep killed table err
+	has_counts LEAF 20 140 &&
+	grep "1 of the processes .* killed" err
 }
 
-test_expect_success 'a killed run is mentioned beside a whole one' 'in_each_build reports_the_rest'
+test_expect_success 'a killed run adds up with a whole one' 'in_each_build merges_killed'
 
 # run_edition TRIPS: the editions differ in one constant, and in no position.
 run_edition () {

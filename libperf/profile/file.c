@@ -8,14 +8,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/array.h"
 #include "profile/merge.h"
 #include "runtime/knob.h"
 
 enum {
-	NEWEST_FORMAT = 2
+	IMAGE_FORMAT = 3 /* the newest */
 };
 
 static const char signature[] = "perforate-profile";
@@ -103,14 +102,17 @@ static void read_note(struct pf_profile_loop *loop, const char *note)
 			loop->notes |= 1u << i;
 }
 
-static bool take_notes(struct reader *reader, struct pf_profile_loop *loop)
+static bool take_notes(struct reader *reader, struct pf_profile_loop *loop,
+		       struct pf_file_copy *copy)
 {
 	char *list = strsep(&reader->rest, "\t");
 
 	if (!list)
 		return refuse(reader, "the record ends before its notes");
-	for (const char *note; (note = strsep(&list, ","));)
+	for (const char *note; (note = strsep(&list, ","));) {
 		read_note(loop, note);
+		copy->has_calls |= !strcmp(note, "calls");
+	}
 	return true;
 }
 
@@ -146,11 +148,13 @@ static bool read_header(struct reader *reader)
 
 	if (!take_number(reader, "format", format))
 		return false;
-	if (*format < 1 || *format > NEWEST_FORMAT)
+	if (*format == IMAGE_FORMAT)
+		return refuse(reader, "format 3 is not text; the profile is truncated or damaged");
+	if (*format < 1 || *format > IMAGE_FORMAT)
 		return refuse(reader,
 			      "format %" PRIu64 " needs another perforate; "
 			      "version " PERFORATE_VERSION " reads up to format %d",
-			      *format, NEWEST_FORMAT);
+			      *format, IMAGE_FORMAT);
 	/* Copies and contexts are numbered from 1. */
 	return keep_copy(reader, (struct pf_file_copy){0}) &&
 	       keep_context(reader, (struct pf_file_context){0});
@@ -250,7 +254,7 @@ static bool read_loop(struct reader *reader)
 	    !take_number(reader, "column", &loop.column) ||
 	    !take_text(reader, "function", &loop.function) ||
 	    !take_number(reader, "depth", &loop.depth) || !take_number(reader, "parent", &parent) ||
-	    !take_text(reader, "shape", &loop.shape) || !take_notes(reader, &loop) ||
+	    !take_text(reader, "shape", &loop.shape) || !take_notes(reader, &loop, &copy) ||
 	    !take_text(reader, "refusal", &loop.refusal) ||
 	    (file->format > 1 && !take_number(reader, "weight", &weight)))
 		return false;
@@ -267,7 +271,13 @@ static bool read_loop(struct reader *reader)
 	loop.parent = file->copies[copy.parent].loop;
 	copy.loop = pf_profile_add_loop(reader->profile, file->units[file->unit_count - 1].source,
 					&loop);
-	return copy.loop ? keep_copy(reader, copy) : pf_out_of_memory(reader->error);
+	if (!copy.loop)
+		return pf_out_of_memory(reader->error);
+	if (file->has_switched && copy.has_calls && copy.has_run) {
+		copy.loop->lacks_cost = true;
+		copy.cost = 0;
+	}
+	return keep_copy(reader, copy);
 }
 
 static enum pf_hint hint_called(const char *name)
@@ -304,6 +314,23 @@ static bool read_thread(struct reader *reader)
 	return keep_context(reader, (struct pf_file_context){0});
 }
 
+static bool read_switched(struct reader *reader)
+{
+	return reader->file->has_switched = reader->profile->has_switched = true;
+}
+
+/* Loops without calls cannot be suspended, so their costs are right, though not their places. */
+static void drop_what_switches_spoil(const struct reader *reader, struct pf_file_context *context)
+{
+	const struct pf_profile_file *const file = reader->file;
+
+	if (file->copies[context->copy].has_calls)
+		*context =
+			(struct pf_file_context){.parent = reader->thread, .copy = context->copy};
+	else if (file->copies[file->contexts[context->parent].copy].has_calls)
+		context->parent = reader->thread;
+}
+
 static bool read_context(struct reader *reader)
 {
 	const struct pf_profile_file *const file = reader->file;
@@ -330,6 +357,8 @@ static bool read_context(struct reader *reader)
 		context.blocked = (double)blocked;
 		context.preempted = (double)preempted;
 	}
+	if (file->has_switched)
+		drop_what_switches_spoil(reader, &context);
 	return keep_context(reader, context);
 }
 
@@ -355,9 +384,9 @@ static bool read_record(struct reader *reader, char *line)
 		const char *kind;
 		bool (*read)(struct reader *reader);
 	} records[] = {
-		{"loop", read_loop}, {"context", read_context}, {"hint", read_hint},
-		{"unit", read_unit}, {"thread", read_thread},	{"process", read_process},
-		{"end", read_end},
+		{"loop", read_loop},	     {"context", read_context}, {"hint", read_hint},
+		{"unit", read_unit},	     {"thread", read_thread},	{"process", read_process},
+		{"switched", read_switched}, {"end", read_end},
 	};
 
 	line[strcspn(line, "\r\n")] = '\0';
@@ -399,28 +428,13 @@ static bool read_stream(struct reader *reader, FILE *stream)
 	       refuse(reader, "the profile is truncated: it has no 'end' record");
 }
 
-bool pf_profile_file_read(struct pf_profile_file *file, const char *path,
+bool pf_profile_file_read(struct pf_profile_file *file, FILE *stream, const char *path,
 			  struct pf_profile *profile, struct pf_error *error)
 {
 	struct reader reader = {.profile = profile, .file = file, .error = error};
-	struct stat status;
 
 	*file = (struct pf_profile_file){.path = path};
-	if (stat(path, &status))
-		return pf_fail(error, "%s: %s", path, strerror(errno));
-	if (!S_ISREG(status.st_mode))
-		return pf_fail(error, "%s: not a regular file", path);
-	file->written = status.st_mtime;
-
-	FILE *const stream = fopen(path, "re");
-
-	if (!stream)
-		return pf_fail(error, "%s: %s", path, strerror(errno));
-
-	const bool done = read_stream(&reader, stream);
-
-	fclose(stream);
-	return done;
+	return read_stream(&reader, stream);
 }
 
 void pf_profile_file_free(struct pf_profile_file *file)

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* One *.profile file, as it was written.  Private to this folder. */
+/* The records of one process, as they were written.  Private to this folder. */
 #ifndef PERFORATE_PROFILE_FILE_H
 #define PERFORATE_PROFILE_FILE_H
+
+#include <stdio.h>
 
 #include "profile/profile.h"
 
@@ -34,6 +36,7 @@ struct pf_file_copy {
 	bool has_hint;
 	bool is_member; /* it was not timed, and is owed a share of a loop around it */
 	bool is_parallel;
+	bool has_calls;
 };
 
 /* The first context is the process.  Its children are the threads, and theirs are loops. */
@@ -52,8 +55,8 @@ struct pf_file_context {
 struct pf_profile_file {
 	const char *path;
 	uint64_t format;
-	time_t written;
 	bool is_timed;
+	bool has_switched; /* stacks unseen, which spoils the costs of loops that make calls */
 	struct pf_file_process process;
 	struct pf_file_unit *units;
 	size_t unit_count;
@@ -65,10 +68,10 @@ struct pf_profile_file {
 };
 
 /*
- * Reads PATH, and adds its units and loops to PROFILE, which after a failure is only
- * fit to be freed.  Either way the caller owes a pf_profile_file_free().
+ * Reads the text of PATH from STREAM, and adds its units and loops to PROFILE, which after
+ * a failure is only fit to be freed.  Either way the caller owes a pf_profile_file_free().
  */
-bool pf_profile_file_read(struct pf_profile_file *file, const char *path,
+bool pf_profile_file_read(struct pf_profile_file *file, FILE *stream, const char *path,
 			  struct pf_profile *profile, struct pf_error *error);
 void pf_profile_file_free(struct pf_profile_file *file);
 

@@ -231,8 +231,15 @@ const struct pf_profile_loop *pf_profile_next_loop(const struct pf_profile *prof
 	return profile->loops[index];
 }
 
+double pf_known_cost(const struct pf_profile_loop *loop, double cost)
+{
+	return loop && loop->lacks_cost ? NAN : cost;
+}
+
 double pf_profile_coverage(const struct pf_profile *profile, double cost)
 {
+	if (isnan(cost))
+		return cost;
 	/* In format 1, the threads of a loop may spend more time in it than the run took. */
 	return profile->total > 0 ? fmin(cost / profile->total, 1) : 0;
 }

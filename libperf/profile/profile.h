@@ -80,10 +80,12 @@ struct pf_profile_loop {
 
 	uint64_t entries;
 	uint64_t iterations;
-	double cost;   /* with the loops that run inside it; recursion counts once */
-	double self;   /* without them */
-	size_t rank;   /* from 1 */
-	bool is_outer; /* somewhere, it runs inside no other loop */
+	double cost;	 /* with the loops that run inside it; recursion counts once */
+	double self;	 /* without them */
+	size_t rank;	 /* from 1 */
+	bool is_outer;	 /* somewhere, it runs inside no other loop */
+	bool lacks_cost; /* it is unknown, whatever COST and SELF say */
+	bool is_in_unfinished_run;
 
 	struct pf_profile_node *node; /* one of its places; valid only while the tree is built */
 	size_t counted_until;	      /* the contexts before this one are in COST */
@@ -116,7 +118,9 @@ struct pf_profile {
 
 	/* What a reader of the figures should be told. */
 	bool lacks_nesting; /* a loop may stand at level 1 though it ran inside another */
-	size_t unfinished;  /* processes that left a marker and no profile */
+	bool has_switched;  /* from one stack to another, unseen */
+	size_t unfinished;  /* processes whose figures stop short of their end */
+	size_t incomplete;  /* files that lack some figures, or all */
 
 	struct pf_set loop_set;
 	struct pf_set strings;
@@ -135,7 +139,10 @@ void pf_profile_free(struct pf_profile *profile);
 /* The loop at INDEX, for one who goes through them in order. */
 const struct pf_profile_loop *pf_profile_next_loop(const struct pf_profile *profile, size_t index);
 
-/* COST as a share of the runs, from 0 to 1. */
+/* COST, which is all or a part of LOOP's; or NAN if that is unknown. */
+double pf_known_cost(const struct pf_profile_loop *loop, double cost);
+
+/* COST as a share of the runs, from 0 to 1; or NAN if it is. */
 double pf_profile_coverage(const struct pf_profile *profile, double cost);
 
 /* By file, line, column, function and tag. */

@@ -102,7 +102,8 @@ static char *mark_shape(const struct pf_report *report, const struct pf_profile_
 bool pf_row_fill(struct pf_row *row, const struct pf_report *report,
 		 const struct pf_profile_loop *loop)
 {
-	const double coverage = pf_profile_coverage(report->profile, loop->cost);
+	const double cost = pf_known_cost(loop, loop->cost), self = pf_known_cost(loop, loop->self);
+	const double coverage = pf_profile_coverage(report->profile, cost);
 	struct pf_cell *const cells = row->cells;
 
 	*row = (struct pf_row){.notes = join_notes(loop),
@@ -115,10 +116,10 @@ bool pf_row_fill(struct pf_row *row, const struct pf_report *report,
 	cells[PF_COLUMN_DEPTH] = pf_count_cell(loop->depth);
 	cells[PF_COLUMN_ENTRIES] = pf_count_cell(loop->entries);
 	cells[PF_COLUMN_ITERATIONS] = pf_count_cell(loop->iterations);
-	cells[PF_COLUMN_SECONDS] = pf_seconds_cell(report, loop->cost);
+	cells[PF_COLUMN_SECONDS] = pf_seconds_cell(report, cost);
 	cells[PF_COLUMN_COVERAGE] = pf_real_cell(coverage, 6);
 	cells[PF_COLUMN_AMDAHL] = pf_real_cell(pf_report_amdahl(report, coverage), 4);
-	cells[PF_COLUMN_STATEMENTS] = pf_statements_cell(report, loop->cost);
+	cells[PF_COLUMN_STATEMENTS] = pf_statements_cell(report, cost);
 	cells[PF_COLUMN_ELIGIBLE] = flag_cell(!*loop->refusal);
 	cells[PF_COLUMN_NOTES] = pf_text_cell(row->notes);
 	cells[PF_COLUMN_SHAPE] = pf_text_cell(row->shape);
@@ -132,8 +133,8 @@ bool pf_row_fill(struct pf_row *row, const struct pf_report *report,
 	if (loop->column)
 		cells[PF_COLUMN_COLUMN] = pf_count_cell(loop->column);
 	cells[PF_COLUMN_TRIPS] = pf_real_cell(pf_mean_trips(loop), 2);
-	cells[PF_COLUMN_SELF_SECONDS] = pf_seconds_cell(report, loop->self);
-	cells[PF_COLUMN_SELF_STATEMENTS] = pf_statements_cell(report, loop->self);
+	cells[PF_COLUMN_SELF_SECONDS] = pf_seconds_cell(report, self);
+	cells[PF_COLUMN_SELF_STATEMENTS] = pf_statements_cell(report, self);
 	cells[PF_COLUMN_OUTER] = flag_cell(loop->is_outer);
 	cells[PF_COLUMN_HINT] = pf_text_cell(pf_hint_names[loop->hint]);
 	cells[PF_COLUMN_HINT_DETAIL] = pf_text_cell(loop->hint_detail);

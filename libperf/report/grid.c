@@ -45,6 +45,13 @@ static void set_cost(struct text *text, const struct pf_report *report, double c
 		set_real(text, cost, 0);
 }
 
+static bool is_about_cost(enum pf_figure figure)
+{
+	return figure == PF_FIGURE_COVERAGE || figure == PF_FIGURE_COST ||
+	       figure == PF_FIGURE_SELF || figure == PF_FIGURE_AMDAHL ||
+	       figure == PF_FIGURE_PARALLEL;
+}
+
 static struct text spell(const struct pf_report *report, enum pf_figure figure,
 			 struct pf_subject subject)
 {
@@ -52,6 +59,8 @@ static struct text spell(const struct pf_report *report, enum pf_figure figure,
 	const double coverage = pf_profile_coverage(report->profile, subject.cost);
 	struct text text = {""};
 
+	if (loop->lacks_cost && is_about_cost(figure))
+		return (struct text){"?"};
 	switch (figure) {
 	case PF_FIGURE_RANK:
 		set_text(&text, "%zu%s", loop->rank, subject.cost < loop->cost ? "*" : "");

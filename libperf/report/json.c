@@ -43,7 +43,7 @@ static void put_summary(const struct pf_report *report)
 		{"top", pf_count_cell(report->top_count)},
 		{"top_coverage", pf_real_cell(report->top_coverage, 6)},
 		{"top_amdahl", pf_real_cell(pf_report_amdahl(report, report->top_coverage), 4)},
-		{"unfinished", pf_count_cell(profile->unfinished)},
+		{"unfinished", pf_count_cell(profile->unfinished + profile->incomplete)},
 	};
 
 	put_object(report->out, members, ARRAY_SIZE(members));
@@ -65,16 +65,18 @@ static bool put_loop(const struct pf_report *report, const struct pf_profile_loo
 static void put_context(const struct pf_report *report, size_t index)
 {
 	const struct pf_profile_context *const context = &report->profile->contexts[index];
+	const double cost = pf_known_cost(context->loop, context->cost);
+	const double self = pf_known_cost(context->loop, context->self);
 	const struct pf_cell missing = {.kind = PF_CELL_MISSING};
 	const struct member members[] = {
 		{"id", pf_count_cell(index)},
 		{"parent", index ? pf_count_cell(context->parent) : missing},
 		{"loop", index ? pf_text_cell(pf_report_name(report, context->loop)) : missing},
-		{"coverage", pf_real_cell(pf_profile_coverage(report->profile, context->cost), 6)},
-		{"seconds", pf_seconds_cell(report, context->cost)},
-		{"self_seconds", pf_seconds_cell(report, context->self)},
-		{"statements", pf_statements_cell(report, context->cost)},
-		{"self_statements", pf_statements_cell(report, context->self)},
+		{"coverage", pf_real_cell(pf_profile_coverage(report->profile, cost), 6)},
+		{"seconds", pf_seconds_cell(report, cost)},
+		{"self_seconds", pf_seconds_cell(report, self)},
+		{"statements", pf_statements_cell(report, cost)},
+		{"self_statements", pf_statements_cell(report, self)},
 	};
 
 	put_object(report->out, members, ARRAY_SIZE(members));

@@ -56,7 +56,8 @@ double pf_report_parallel(const struct pf_report *report, const struct pf_profil
 {
 	const struct pf_profile *const profile = report->profile;
 
-	if (!pf_report_is_timed(report) || !loop->entries || profile->seconds <= 0)
+	if (!pf_report_is_timed(report) || !loop->entries || loop->lacks_cost ||
+	    profile->seconds <= 0)
 		return NAN;
 	return pf_parallel_speedup(profile->seconds,
 				   profile->seconds * pf_profile_coverage(profile, loop->cost),

@@ -26,6 +26,7 @@ struct tree {
 	size_t hidden;
 	bool has_parts;
 	bool has_estimates;
+	bool has_unknowns;
 };
 
 static struct pf_subject subject_of(const struct pf_profile_context *context)
@@ -44,6 +45,11 @@ static double least_cost(const struct pf_report *report)
 							 : PF_SMALL_COVERAGE * profile->total;
 }
 
+static bool is_small(const struct tree *tree, const struct pf_profile_context *context)
+{
+	return context->cost < tree->least_cost && !context->loop->lacks_cost;
+}
+
 static struct tree measure_tree(const struct pf_report *report)
 {
 	static const enum pf_figure figures[] = {
@@ -60,7 +66,7 @@ static struct tree measure_tree(const struct pf_report *report)
 
 		if (!pf_report_has_context(report, context))
 			continue;
-		if (context->cost < tree.least_cost) {
+		if (is_small(&tree, context)) {
 			tree.hidden++;
 			continue;
 		}
@@ -68,6 +74,7 @@ static struct tree measure_tree(const struct pf_report *report)
 		tree.levels = MAX(tree.levels, context->level);
 		tree.has_parts |= context->cost < context->loop->cost;
 		tree.has_estimates |= pf_loop_has_note(context->loop, PF_NOTE_ESTIMATED);
+		tree.has_unknowns |= context->loop->lacks_cost;
 		pf_grid_widen(&tree.grid, subject_of(context));
 	}
 	return tree;
@@ -117,7 +124,7 @@ static void put_tree(const struct pf_report *report)
 	for (size_t i = 1; i < report->profile->context_count; i++) {
 		const struct pf_profile_context *const context = &report->profile->contexts[i];
 
-		if (pf_report_has_context(report, context) && context->cost >= tree.least_cost)
+		if (pf_report_has_context(report, context) && !is_small(&tree, context))
 			put_branch(&tree, context);
 	}
 	if (tree.has_parts)
@@ -128,6 +135,8 @@ static void put_tree(const struct pf_report *report)
 		fputs("~ not timed itself; its share of the loop around it is estimated from "
 		      "counts\n",
 		      out);
+	if (tree.has_unknowns)
+		fputs("? could not be measured\n", out);
 	if (tree.hidden)
 		fprintf(out, "%zu more under %.1f%% each; --all shows them\n", tree.hidden,
 			100 * PF_SMALL_COVERAGE);
@@ -219,7 +228,7 @@ static void put_summary(const struct pf_report *report)
 			pf_clock_names[profile->clock]);
 	else
 		fprintf(out, "statements: %" PRIu64 "\n", profile->statements);
-	if (!profile->lacks_nesting)
+	if (!profile->lacks_nesting && !profile->has_switched)
 		fprintf(out, "outside loops: %.1f%%\n",
 			100 * pf_profile_coverage(profile, profile->contexts[0].self));
 	fprintf(out, "cores for Amdahl's bound: %u\n", report->options.cores);

@@ -9,8 +9,8 @@
 
 #include <stdint.h>
 
-#define PF_SYMBOL(name) "__perforate3_" name
-#define PF_SLOT_SECTION "perforate3_slots"
+#define PF_SYMBOL(name) "__perforate4_" name
+#define PF_SLOT_SECTION "perforate4_slots"
 
 /* In a build with levels: a uint32_t with bit L - 1 set at level L, and the int that counts them.
  */
@@ -20,27 +20,35 @@
 
 /*
  * One loop's figures.  The linker gathers all slots into PF_SLOT_SECTION; each
- * thread works on a copy of that section, at the distance that the thread-local
- * "offset" gives.  The offset starts as zero and no original's countdown is ever
- * positive, so a new thread's first probe calls the runtime, which makes the copy.
+ * thread works on a copy of that section, at a distance called its offset.  The
+ * offset starts as zero and no original's countdown is ever positive, so a new
+ * thread's first probe calls the runtime, which makes the copy.
  */
 struct pf_slot {
-	/* Generated code uses these four. */
+	/* These four are a part of the profile's format; see image.h. */
+	int64_t granted;   /* entries so far, plus the countdown */
 	int64_t countdown; /* entries that may still pass untimed */
 	uint64_t iterations;
-	int64_t limit;	 /* an entry with more iterations than this calls the runtime as it ends */
-	int64_t granted; /* entries so far, plus the countdown */
+	union {
+		int64_t cost;
+		/* In an original: how many slots back a plain loop around it is, or 0. */
+		int64_t to_parent;
+	};
 
-	int64_t cost;
+	int64_t limit;	  /* an entry with more iterations than this calls the runtime as it ends */
+	uint32_t horizon; /* and so does one that passes this many, at once */
+
 	uint32_t sampled_at;	  /* in coarse ticks */
 	uint32_t mean_ticks;	  /* of recent samples */
-	uint16_t deviation;	  /* from that, in 256ths of it */
-	uint16_t rehearsals;	  /* samples to take before the one that counts */
 	uint32_t mean_iterations; /* in sixteenths */
-	uint32_t record;	  /* its number in the profile */
+	uint16_t deviation;	  /* from the mean ticks, in 256ths of them */
+	uint16_t rehearsals;	  /* samples to take before the one that counts */
 	uint16_t weight;	  /* entries that the next sample stands for */
 	uint16_t frame;		  /* its depth in the thread's stack, or 0 if it is not running */
 };
+
+/* The words that a fiber lends the runtime, for the loops in which it is suspended. */
+#define PF_PARKING_WORDS 49
 
 /* Takes the place of a slot, ahead of those of one translation unit. */
 struct pf_unit {

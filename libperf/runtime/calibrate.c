@@ -11,23 +11,25 @@ enum {
 	OVERLAPPED_PART = 24,
 };
 
-TRAMPOLINE("idle", idle);
+TRAMPOLINE("idle", idle, FENCED);
 
 /* Does to the clock what a probe does. */
-__attribute__((noinline)) static void idle(struct pf_slot *slot, uint64_t unused)
+__attribute__((noinline)) static void pass_time(struct thread *thread)
 {
-	struct thread *thread = pf_own_copy()->thread;
-
-	(void)slot;
-	(void)unused;
 	pf_pause_clock(thread, pf_process->frame_probe_ticks);
 	pf_resume_clock(thread);
 }
 
-/* A mean, since some counters move in coarse steps; of the rounds that nothing delayed. */
-__attribute__((noinline)) static void calibrate(int64_t *ticks, bool is_leaf)
+static void idle(struct probe_call *call)
 {
-	const struct thread_clock *clock = &pf_own_copy()->thread->clock;
+	(void)call;
+	pass_time(pf_own_thread());
+}
+
+/* A mean, since some counters move in coarse steps; of the rounds that nothing delayed. */
+__attribute__((noinline)) static void calibrate(struct thread *thread, int64_t *ticks, bool is_leaf)
+{
+	const struct thread_clock *clock = &thread->clock;
 	int64_t spans[CALIBRATION_ROUNDS], shortest = INT64_MAX, sum = 0, rounds = 0;
 
 	for (int i = 0; i < CALIBRATION_ROUNDS; i++) {
@@ -35,8 +37,8 @@ __attribute__((noinline)) static void calibrate(int64_t *ticks, bool is_leaf)
 			CALL_TRAMPOLINE("idle");
 			CALL_TRAMPOLINE("idle");
 		} else {
-			idle(NULL, 0);
-			idle(NULL, 0);
+			pass_time(pf_own_thread());
+			pass_time(pf_own_thread());
 		}
 		spans[i] = clock->now - clock->previous + pf_process->frame_probe_ticks;
 		if (spans[i] < shortest)
@@ -52,8 +54,8 @@ __attribute__((noinline)) static void calibrate(int64_t *ticks, bool is_leaf)
 			  (*ticks ? CALIBRATION_MEMORY : 1);
 }
 
-void pf_calibrate(void)
+void pf_calibrate(struct thread *thread)
 {
-	calibrate(&pf_process->leaf_probe_ticks, true);
-	calibrate(&pf_process->frame_probe_ticks, false);
+	calibrate(thread, &pf_process->leaf_probe_ticks, true);
+	calibrate(thread, &pf_process->frame_probe_ticks, false);
 }

@@ -12,6 +12,9 @@ enum {
 	/* Reading the monotonic clock takes a system call, so it is done less often. */
 	MONOTONIC_SAMPLE_INTERVAL = 250000,
 	INTERVALS_BETWEEN_CHECKS = 32,
+	/* Samples become rarer while the runtime takes more than this part of the time. */
+	AFFORDABLE_PART = 128,
+	MOST_THRIFT = 3,
 	CALLING_THREAD = 1, /* RUSAGE_THREAD */
 };
 
@@ -31,30 +34,45 @@ int64_t pf_ticks(void)
 							  : read_counter());
 }
 
-COLD void pf_start_process_clock(void)
+/* The wall clock first: the processor's often ends the thread's turn on it. */
+COLD void pf_read_moment(struct pf_moment *moment)
 {
-	pf_process->start_cpu = read_nanoseconds(CLOCK_PROCESS_CPUTIME_ID);
-	pf_process->start_nanoseconds = read_nanoseconds(CLOCK_MONOTONIC);
-	pf_process->start_ticks = pf_ticks();
+	const uint64_t nanoseconds = read_nanoseconds(CLOCK_MONOTONIC);
+	const int64_t ticks = pf_ticks();
+
+	*moment =
+		(struct pf_moment){ticks, nanoseconds, read_nanoseconds(CLOCK_PROCESS_CPUTIME_ID)};
 }
 
-COLD static void read_schedule(struct thread_clock *clock)
+COLD static void read_schedule(struct thread *thread)
 {
+	struct thread_clock *clock = &thread->clock;
 	struct rusage usage;
 
-	/* The wall clock first: the other two often end the thread's turn on the CPU. */
-	clock->checked_nanoseconds = read_nanoseconds(CLOCK_MONOTONIC);
+	pf_read_moment(&thread->figures->checked);
+	clock->checked_nanoseconds = thread->figures->checked.nanoseconds;
 	clock->checked_cpu = read_nanoseconds(CLOCK_THREAD_CPUTIME_ID);
 	usage.ru_nvcsw = 0;
 	SYSCALL(getrusage, CALLING_THREAD, (long)&usage);
 	clock->sleeps = usage.ru_nvcsw;
 	clock->checked_at = clock->now;
+	clock->checked_excluded = clock->excluded;
 }
 
 COLD void pf_start_thread_clock(struct thread *thread)
 {
-	thread->clock.now = pf_ticks() - thread->clock.excluded;
-	read_schedule(&thread->clock);
+	thread->figures->now = thread->clock.now = pf_ticks() - thread->clock.excluded;
+	read_schedule(thread);
+}
+
+COLD void pf_discount_since(struct thread *thread, int64_t start)
+{
+	const int64_t last = thread->clock.now + thread->clock.excluded;
+
+	thread->clock.excluded += pf_ticks() - (start > last ? start : last);
+	thread->figures->excluded = thread->clock.excluded;
+	if (!thread->depth)
+		pf_start_thread_clock(thread);
 }
 
 static struct context *innermost_timed_context(const struct thread *thread)
@@ -66,13 +84,31 @@ static struct context *innermost_timed_context(const struct thread *thread)
 	return thread->frames[depth].context;
 }
 
+/* Each loop has its own interval, so the cost grows with their number and their nesting. */
+static void adjust_thrift(struct thread_clock *clock)
+{
+	const int64_t spent = clock->excluded - clock->checked_excluded;
+	const int64_t affordable = (clock->now - clock->checked_at) / AFFORDABLE_PART;
+
+	if (spent > affordable && clock->thrift < MOST_THRIFT)
+		clock->thrift++;
+	else if (spent < affordable / 2 && clock->thrift)
+		clock->thrift--;
+}
+
 /* A long wait makes this check due at once, so the loop being timed is the one that waited. */
 COLD static void account_for_waiting(struct thread *thread)
 {
 	struct thread_clock *clock = &thread->clock;
 	const struct thread_clock before = *clock;
 
-	read_schedule(clock);
+	adjust_thrift(clock);
+	read_schedule(thread);
+	pf_look_for_switch(thread);
+	if (thread->is_pinned && thread->id != SYSCALL(gettid, 0)) {
+		thread->id = SYSCALL(gettid, 0);
+		return;
+	}
 
 	const uint64_t passed = clock->checked_nanoseconds - before.checked_nanoseconds;
 	const uint64_t worked = clock->checked_cpu - before.checked_cpu;
@@ -98,7 +134,7 @@ __attribute__((noinline)) void pf_pause_clock(struct thread *thread, int64_t pro
 
 	clock->excluded += probe_ticks;
 	clock->previous = clock->now;
-	clock->now = ticks - clock->excluded;
+	thread->figures->now = clock->now = ticks - clock->excluded;
 	clock->lost = 0;
 	clock->waiter = NULL;
 	if (is_check_due(clock->now - clock->checked_at))
@@ -110,13 +146,13 @@ __attribute__((noinline)) void pf_resume_clock(struct thread *thread)
 	const struct thread_clock *clock = &thread->clock;
 
 	if (clock->waiter && clock->was_preempted)
-		clock->waiter->preempted_nanoseconds += clock->lost_nanoseconds;
+		clock->waiter->figures->preempted_nanoseconds += clock->lost_nanoseconds;
 	else if (clock->waiter)
-		clock->waiter->blocked_nanoseconds += clock->lost_nanoseconds;
+		clock->waiter->figures->blocked_nanoseconds += clock->lost_nanoseconds;
 
 	const int64_t pause = pf_ticks() - clock->excluded - clock->now;
 
 	/* So long a pause was spent off the CPU, which is for the next check to find. */
 	if (!is_check_due(pause))
-		thread->clock.excluded += pause;
+		thread->figures->excluded = thread->clock.excluded += pause;
 }

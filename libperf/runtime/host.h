@@ -28,7 +28,10 @@
 
 #if defined(__x86_64__)
 
+#include <asm/prctl.h>
 #include <cpuid.h>
+
+#define LARGEST_PAGE 4096
 
 static inline uint64_t glance_at_counter(void)
 {
@@ -72,7 +75,71 @@ static inline long call_kernel(long number, const long arguments[6])
 	return number;
 }
 
+/* Adds MORE to the two aligned words at PAIR, in one step. */
+static inline void add_to_pair(void *pair, int64_t more)
+{
+	__asm__ volatile("movq (%0), %%rax\n\tmovq 8(%0), %%rdx\n"
+			 "\t1: leaq (%%rax,%1), %%rbx\n\tleaq (%%rdx,%1), %%rcx\n"
+			 "\tcmpxchg16b (%0)\n\tjne 1b"
+			 :
+			 : "r"(pair), "r"(more)
+			 : "rax", "rbx", "rcx", "rdx", "cc", "memory");
+}
+
+static inline uintptr_t read_thread_word(intptr_t place)
+{
+	uintptr_t word;
+
+	__asm__ volatile("movq %%fs:(%1), %0" : "=r"(word) : "r"(place));
+	return word;
+}
+
+static inline uintptr_t thread_pointer(void)
+{
+	uintptr_t pointer;
+
+	__asm__ volatile("movq %%fs:0, %0" : "=r"(pointer));
+	return pointer;
+}
+
+static inline bool has_thread_pointer(void)
+{
+	uintptr_t pointer = 0;
+
+	call_kernel(SYS_arch_prctl, (const long[6]){ARCH_GET_FS, (long)&pointer});
+	return pointer;
+}
+
 #elif defined(__aarch64__)
+
+#define LARGEST_PAGE 65536
+
+static inline void add_to_pair(void *pair, int64_t more)
+{
+	__asm__ volatile("1: ldxp x9, x10, [%0]\n\tadd x9, x9, %1\n\tadd x10, x10, %1\n"
+			 "\tstxp w11, x9, x10, [%0]\n\tcbnz w11, 1b"
+			 :
+			 : "r"(pair), "r"(more)
+			 : "x9", "x10", "x11", "memory");
+}
+
+static inline uintptr_t thread_pointer(void)
+{
+	uintptr_t pointer;
+
+	__asm__ volatile("mrs %0, tpidr_el0" : "=r"(pointer));
+	return pointer;
+}
+
+static inline uintptr_t read_thread_word(intptr_t place)
+{
+	return *(const volatile uintptr_t *)(thread_pointer() + (uintptr_t)place);
+}
+
+static inline bool has_thread_pointer(void)
+{
+	return thread_pointer();
+}
 
 static inline uint64_t glance_at_counter(void)
 {
@@ -127,6 +194,15 @@ static inline long call_kernel(long number, const long arguments[6])
 /* Gives the result, or a negated errno value. */
 #define SYSCALL(name, ...) call_kernel(SYS_##name, (const long[6]){__VA_ARGS__})
 
+#define SIGNAL_BIT(number) (UINT64_C(1) << ((number)-1))
+
+/* Older headers lack these. */
+enum {
+	WIPE_ON_FORK = 18,	   /* MADV_WIPEONFORK */
+	POPULATE_FOR_WRITING = 23, /* MADV_POPULATE_WRITE */
+	MOVE_TO_ADDRESS = 3,	   /* MREMAP_MAYMOVE | MREMAP_FIXED */
+};
+
 static inline uint64_t read_nanoseconds(clockid_t clock)
 {
 	struct timespec now = {0, 0};
@@ -144,14 +220,16 @@ static inline void *map_memory(size_t size)
 	return address > 0 ? (void *)address : NULL;
 }
 
-static inline void clear_memory(void *mapping, size_t size)
-{
-	SYSCALL(madvise, (long)mapping, (long)size, MADV_DONTNEED);
-}
-
 static inline void unmap_memory(const void *mapping, size_t size)
 {
 	SYSCALL(munmap, (long)mapping, (long)size);
+}
+
+static inline bool is_same_string(const char *a, const char *b)
+{
+	while (*a && *a == *b)
+		a++, b++;
+	return *a == *b;
 }
 
 /* The value that follows PREFIX, which is "NAME=", in the environment; or NULL. */

@@ -2,10 +2,9 @@
 /*
  * A module's life.  The first to be loaded makes the process's state, and later
  * ones find it through an ELF note, which works however they were linked and
- * opened.  The last to go writes the profile.
+ * opened.  The last to go ends the profile.
  */
-#include "runtime/host.h"
-#include "runtime/state.h"
+#include "runtime/frame.h"
 
 #include <elf.h>
 
@@ -42,8 +41,9 @@ extern int register_quick_exit_handler(void (*handler)(void),
 	__attribute__((weak));
 extern void *this_object __asm__("__dso_handle") __attribute__((weak, visibility("hidden")));
 
-/* Comes before a call that ends the process, or its program, without running destructors. */
+/* These come before a call that ends the program without destructors: one that may, or will. */
 void pf_flush(void) PF_EXPORT("flush");
+void pf_finish(void) PF_EXPORT("finish");
 
 struct process *pf_process;
 struct module *pf_module;
@@ -62,13 +62,6 @@ __asm__("\t.section .note.perforate\n"
 	"\t.long published - .\n"
 	"\t.text\n");
 
-static bool is_same_text(const char *a, const char *b)
-{
-	while (*a && *a == *b)
-		a++, b++;
-	return *a == *b;
-}
-
 static void search_notes(struct survey *survey, uintptr_t start, const Elf64_Phdr *segment)
 {
 	const uintptr_t end = start + segment->p_memsz, spare = segment->p_align == 8 ? 7 : 3;
@@ -77,7 +70,7 @@ static void search_notes(struct survey *survey, uintptr_t start, const Elf64_Phd
 		const struct note *note = (const struct note *)start;
 
 		if (note->header.n_namesz == sizeof(NOTE_NAME) &&
-		    is_same_text(note->name, NOTE_NAME)) {
+		    is_same_string(note->name, NOTE_NAME)) {
 			struct process *volatile *found =
 				(struct process *volatile *)((intptr_t)&note->distance +
 							     note->distance);
@@ -105,89 +98,48 @@ COLD static int survey_object(const struct loaded_object *object, size_t size, v
 	return 0;
 }
 
-COLD const struct pf_unit *pf_next_unit(const struct module *module, size_t *index)
+/* Each module has this handler, and the first to take the lock restarts the process. */
+COLD static void greet_child(void)
 {
-	while (*index < module->slot_count) {
-		const struct pf_unit *unit = (const void *)&module->originals[(*index)++];
-
-		if (unit->records)
-			return unit;
-	}
-	return NULL;
-}
-
-static bool has_same_units(const struct module *a, const struct module *b)
-{
-	size_t index = 0;
-
-	if (a->slot_count != b->slot_count)
-		return false;
-	for (const struct pf_unit *unit; (unit = pf_next_unit(a, &index)); index += unit->loops) {
-		const struct pf_unit *other = (const void *)&b->originals[index - 1];
-
-		if (!other->records || !is_same_text(unit->records, other->records))
-			return false;
-	}
-	return true;
-}
-
-/* A module that is opened again goes on with the figures that it had. */
-static struct module *find_module(void)
-{
-	const struct module this = {
-		.originals = pf_slots_start,
-		.slot_count = ((uintptr_t)pf_slots_end - (uintptr_t)pf_slots_start) /
-			      sizeof(struct pf_slot),
-	};
-	struct module **link = &pf_process->modules;
-
-	while (*link && ((*link)->is_loaded || !has_same_units(*link, &this)))
-		link = &(*link)->next;
-
-	struct module *module = *link;
-
-	if (!module && (module = map_memory(sizeof(*module)))) {
-		module->originals = this.originals;
-		module->slot_count = this.slot_count;
-		__atomic_store_n(link, module, __ATOMIC_RELEASE);
-	}
-	return module;
-}
-
-/* The C library lets one thread at a time through its fork handlers. */
-static void note_forking_thread(void)
-{
-	if (published)
-		pf_process->forking_thread = SYSCALL(gettid, 0);
-}
-
-/* Drops what the parent will report.  Each module asks for this, and the first does it. */
-COLD static void restart_in_child(void)
-{
-	if (!published || pf_process->id == SYSCALL(getpid, 0))
+	if (!published)
 		return;
-	pf_process->id = SYSCALL(getpid, 0);
-	pf_process->ran_loops = pf_process->is_writing = false;
-	pf_start_process_clock();
-	pf_keep_only_thread(pf_process->forking_thread);
+	pf_shut_gate();
+	if (pf_process->id != SYSCALL(getpid, 0)) {
+		pf_process->lock_holder = 0;
+		pf_process->is_current = false;
+	}
+
+	const struct lock lock = pf_lock();
+
+	if (pf_needs_file_at_once())
+		pf_own_offset();
+	pf_unlock(lock);
 }
 
-static void create_process(void)
+static struct process *create_process(void)
 {
 	if (!(pf_process = map_memory(sizeof(*pf_process))))
-		return;
+		return NULL;
+	SYSCALL(madvise, (long)pf_process, LARGEST_PAGE, WIPE_ON_FORK);
+	pf_process->is_current = true;
 	pf_process->id = SYSCALL(getpid, 0);
 	pf_prepare_report();
 	pf_choose_clock();
-	pf_start_process_clock();
+	pf_process->figures = pf_new_chunk(
+		(struct pf_chunk){.size = sizeof(*pf_process->figures), .kind = PF_CHUNK_PROCESS});
+	if (!pf_process->figures)
+		return NULL;
+	pf_process->figures->id = (uint64_t)pf_process->id;
+	pf_read_moment(&pf_process->figures->start);
+	return pf_process;
 }
 
 static void register_handlers(void *object)
 {
 	if (register_fork_handlers)
-		register_fork_handlers(note_forking_thread, NULL, restart_in_child, object);
+		register_fork_handlers(NULL, NULL, greet_child, object);
 	if (register_quick_exit_handler)
-		register_quick_exit_handler(pf_flush, object);
+		register_quick_exit_handler(pf_finish, object);
 }
 
 /* Ahead of any constructor of the program's own. */
@@ -195,47 +147,26 @@ __attribute__((constructor(100), cold)) static void join_process(void)
 {
 	struct survey survey = {NULL, 0, false};
 
+	if (!has_thread_pointer())
+		return;
 	if (for_each_object)
 		for_each_object(survey_object, &survey);
-	if (!(pf_process = survey.process))
-		create_process();
-	if (!pf_process || !(pf_module = find_module()))
+	if (!(pf_process = survey.process ? survey.process : create_process()))
 		return;
-	pf_module->is_loaded = true;
-	pf_process->stays_mapped |= !survey.is_shared_object;
-	published = pf_process;
+	pf_prepare_gate();
+
+	const struct lock lock = pf_lock();
+
+	if ((pf_module = pf_find_module())) {
+		pf_module->is_loaded = true;
+		pf_process->stays_mapped |= !survey.is_shared_object;
+		published = pf_process;
+		if (!survey.process && pf_needs_file_at_once())
+			pf_own_offset();
+		pf_adopt_early_figures();
+	}
+	pf_unlock(lock);
 	register_handlers(&this_object ? this_object : NULL);
-	if (!survey.process && pf_attach())
-		pf_calibrate();
-	pf_adopt_early_figures();
-}
-
-/* Copies the module's text, which dlclose is about to take away. */
-static void take_snapshot(struct module *module)
-{
-	size_t size = module->slot_count * sizeof(struct pf_slot), index = 0;
-	const struct pf_unit *unit;
-
-	for (; (unit = pf_next_unit(module, &index)); index += unit->loops)
-		size += pf_text_of(unit->records).length + 1;
-
-	struct pf_slot *snapshot = map_memory(size);
-
-	if (!snapshot) {
-		module->slot_count = 0;
-		return;
-	}
-
-	char *text = (char *)&snapshot[module->slot_count];
-
-	for (index = 0; (unit = pf_next_unit(module, &index)); index += unit->loops) {
-		*(struct pf_unit *)(void *)&snapshot[index - 1] =
-			(struct pf_unit){text, unit->loops};
-		for (const char *from = unit->records; (*text++ = *from); from++)
-			;
-	}
-	module->originals = snapshot;
-	module->snapshot_size = size;
 }
 
 static bool is_last_module(void)
@@ -250,20 +181,17 @@ static bool is_last_module(void)
 static bool is_alone(void)
 {
 	for (const struct thread *thread = pf_process->threads; thread; thread = thread->next)
-		if (thread->id != SYSCALL(gettid, 0) && pf_thread_is_alive(thread))
+		if (thread->pointer != thread_pointer() &&
+		    (thread->is_pinned || pf_thread_may_live(thread)))
 			return false;
 	return true;
 }
 
 static void release_process(void)
 {
+	for (size_t i = 0; i < pf_process->chunk_count; i++)
+		unmap_memory(pf_process->chunks[i], pf_process->chunks[i]->size);
 	for (struct module *module; (module = pf_process->modules);) {
-		for (struct slot_copy *copy; (copy = module->copies);) {
-			module->copies = copy->next;
-			unmap_memory(copy, pf_copy_size(module));
-		}
-		if (module->snapshot_size)
-			unmap_memory(module->originals, module->snapshot_size);
 		pf_process->modules = module->next;
 		unmap_memory(module, sizeof(*module));
 	}
@@ -272,6 +200,7 @@ static void release_process(void)
 		pf_clear_contexts(&thread->contexts);
 		unmap_memory(thread, sizeof(*thread));
 	}
+	pf_unmap_file();
 	unmap_memory(pf_process, sizeof(*pf_process));
 }
 
@@ -285,20 +214,27 @@ __attribute__((destructor(100), cold)) static void leave_process(void)
 	pf_module->is_loaded = false;
 	if (!pf_process->stays_mapped && !pf_detach())
 		pf_process->stays_mapped = true;
-	if (!is_last_module()) {
-		if (!pf_module->snapshot_size)
-			take_snapshot(pf_module);
+	if (!is_last_module())
 		return;
-	}
-	pf_write_report();
+	pf_end_report(true);
 	if (!pf_process->stays_mapped && is_alone())
 		release_process();
 }
 
-void pf_flush(void)
+COLD static void foresee_end(bool is_certain)
 {
 	if (!published)
 		return;
 	pf_settle_frames();
-	pf_write_report();
+	pf_end_report(is_certain);
+}
+
+void pf_flush(void)
+{
+	foresee_end(false);
+}
+
+void pf_finish(void)
+{
+	foresee_end(true);
 }

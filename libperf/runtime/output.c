@@ -45,6 +45,10 @@ COLD const char *pf_describe_error(long error)
 	case EMFILE:
 	case ENFILE:
 		return "too many open files";
+	case ENOMEM:
+		return "out of memory";
+	case ENODEV:
+		return "its files cannot be mapped, so a run that is killed leaves none";
 	case ENAMETOOLONG:
 		return "the path is too long";
 	case ENOTDIR:

@@ -1,329 +1,264 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * What the probes of profile and count builds call.
- *
- * A leaf, which has no timed loop within it, counts its entries down inline and
- * comes to start_leaf and stop_leaf only to be timed.  Any other loop may recurse,
- * or be left by longjmp or an exception, so each entry goes on the thread's stack
- * of frames; so do all loops of a count build, whose clock is the statement count.
+ * The probes of a loop that makes calls.  It may recurse, or be left by longjmp or an
+ * exception, so each entry goes on the thread's stack of frames.  So do those of all
+ * loops in a count build, whose clock is the statement count.  plain.c has the others.
  */
-#include "runtime/host.h"
-#include "runtime/state.h"
-#include "runtime/trampoline.h"
+#include "runtime/frame.h"
+#include "runtime/gate.h"
 
-#define STACK_POSITION ((uintptr_t)__builtin_dwarf_cfa())
-#define SELDOM(condition) __builtin_expect(!!(condition), 0)
-
+/* In place of a depth, for an entry without a frame. */
 enum {
 	NO_DEPTH = DEEPEST_NESTING,
+	REENTERED, /* that of an outer entry covers it */
 };
 
 /* These take an original slot, and return the depth to leave to. */
 uint32_t pf_enter(struct pf_slot *original) PF_EXPORT("enter");
 uint32_t pf_enter_watched(struct pf_slot *original) PF_EXPORT("enter_watched");
 uint32_t pf_enter_counted(struct pf_slot *original) PF_EXPORT("enter_counted");
+void pf_leave(struct pf_slot *original, uint32_t depth) PF_EXPORT("leave");
+void pf_leave_watched(struct pf_slot *original, uint32_t depth) PF_EXPORT("leave_watched");
+
+/* For exceptions and longjmp, which leave any number of loops. */
 uint32_t pf_depth(void) PF_EXPORT("depth");
-void pf_leave(uint32_t depth) PF_EXPORT("leave");
-void pf_leave_watched(uint32_t depth) PF_EXPORT("leave_watched");
+void pf_unwind(uint32_t depth) PF_EXPORT("unwind");
+
+void pf_iterate(struct pf_slot *original) PF_EXPORT("iterate");
 uint64_t *pf_statement_counter(void) PF_EXPORT("statement_counter");
 
-TRAMPOLINE("start_leaf", start_leaf);
-TRAMPOLINE("stop_leaf", stop_leaf);
-
-static struct pf_slot *own_slot(struct pf_slot *original)
+__attribute__((noinline)) static uint32_t enter_slowly(struct pf_slot *original, uintptr_t position,
+						       const void *call_site, bool is_timed)
 {
-	return (struct pf_slot *)((uintptr_t)original + pf_offset);
-}
+	const uintptr_t offset = pf_own_offset();
+	struct thread *thread = offset ? pf_copy_at(offset)->owner : NULL;
+	struct pf_slot *slot = pf_slot_at(original, offset);
 
-static bool is_original(const struct pf_slot *slot)
-{
-	return (uintptr_t)slot >= (uintptr_t)pf_slots_start &&
-	       (uintptr_t)slot < (uintptr_t)pf_slots_end;
-}
-
-static void set_busy(struct thread *thread, uintptr_t position)
-{
-	__atomic_signal_fence(__ATOMIC_SEQ_CST);
-	thread->busy = position;
-	__atomic_signal_fence(__ATOMIC_SEQ_CST);
-}
-
-/* Fails in a signal handler that interrupted a probe, but not once that has jumped away. */
-static bool claim(struct thread *thread, uintptr_t position)
-{
-	if (position < thread->busy)
-		return false;
-	set_busy(thread, position);
-	return true;
-}
-
-static void push_frame(struct thread *thread, struct pf_slot *slot, uintptr_t position,
-		       const void *call_site)
-{
-	const uint32_t depth = thread->depth + 1;
-	struct frame *frame = &thread->frames[depth];
-
-	frame->slot = slot;
-	frame->stack_position = position;
-	frame->call_site = call_site;
-	frame->earlier_iterations = slot->iterations;
-	frame->entered_at = 0;
-	frame->clock = UNTIMED;
-	__atomic_signal_fence(__ATOMIC_SEQ_CST);
-	thread->depth = depth;
-	slot->frame = (uint16_t)depth;
-}
-
-static void pop_frame(struct thread *thread)
-{
-	thread->frames[thread->depth].slot->frame = 0;
-	thread->depth--;
-}
-
-__attribute__((noinline)) void pf_close_frames(struct thread *thread, uint32_t depth)
-{
-	for (; thread->depth > depth; pop_frame(thread))
-		pf_end_entry(thread, pf_iterations_of(&thread->frames[thread->depth]));
-}
-
-/*
- * Closes the loops that were left for code without probes: those deeper in the
- * machine's stack than one that starts now, and that one's own last entry.
- * Returns whether the new one needs a frame, which it does not in a recursion.
- */
-static bool make_room(struct thread *thread, const struct pf_slot *slot, uintptr_t position,
-		      const void *call_site)
-{
-	const struct frame *last = &thread->frames[slot->frame];
-	uint32_t depth = thread->depth;
-
-	while (thread->frames[depth].stack_position < position)
-		depth--;
-	if (slot->frame && slot->frame <= depth && last->stack_position == position &&
-	    last->call_site == call_site)
-		depth = slot->frame - 1U;
-	pf_close_frames(thread, depth);
-	if (SELDOM(!pf_process->ran_loops))
-		pf_mark_running();
-	return !slot->frame && depth < DEEPEST_NESTING;
-}
-
-__attribute__((noinline)) static uint32_t enter_slowly(struct pf_slot *original, bool is_timed,
-						       uintptr_t position, const void *call_site)
-{
-	struct thread *thread = pf_attach();
-	struct pf_slot *slot = own_slot(original);
-
-	if (!thread || !claim(thread, position)) {
+	if (!thread || !pf_claim(thread, position)) {
 		slot->granted++;
 		return NO_DEPTH;
 	}
 	if (is_timed)
 		pf_pause_clock(thread, pf_process->frame_probe_ticks);
 
-	const bool has_room = make_room(thread, slot, position, call_site);
-	const uint32_t depth = thread->depth;
+	const bool has_frame = pf_open_frame(thread, slot, position, call_site);
+	const uint32_t depth = has_frame ? thread->depth - 1 : slot->frame ? REENTERED : NO_DEPTH;
 
-	if (has_room)
-		push_frame(thread, slot, position, call_site);
-	if (!has_room || !is_timed)
+	if (!has_frame || !is_timed)
 		slot->granted++;
-	if (has_room && !is_timed)
+	if (has_frame && !is_timed)
 		pf_start_count(thread);
-	else if (has_room && --slot->countdown < 0)
+	else if (has_frame && --slot->countdown < 0)
 		pf_start_sample(thread);
 	if (is_timed)
 		pf_resume_clock(thread);
-	set_busy(thread, 0);
+	pf_set_busy(thread, 0);
 	return depth;
 }
 
-__attribute__((always_inline)) static inline uint32_t
-enter(struct pf_slot *original, uintptr_t position, const void *call_site)
+__attribute__((noinline)) static uint32_t reenter(struct pf_slot *original, uintptr_t position,
+						  const void *call_site, uintptr_t offset)
 {
-	struct pf_slot *slot = own_slot(original);
+	struct pf_slot *slot = pf_slot_at(original, offset);
+	const struct thread *thread = pf_copy_at(offset)->owner;
+	const uint32_t depth = pf_depth_of(thread, slot);
 
-	if (SELDOM(slot->frame) &&
-	    pf_own_copy()->thread->frames[slot->frame].stack_position > position) {
-		slot->granted++;
-		return NO_DEPTH;
-	}
-	if (SELDOM(slot->countdown <= 0 || slot->frame))
-		return enter_slowly(original, true, position, call_site);
+	if (!depth || thread->frames[depth].stack_position <= position)
+		return enter_slowly(original, position, call_site, true);
+	slot->granted++;
+	return REENTERED;
+}
 
-	struct thread *thread = pf_own_copy()->thread;
+__attribute__((always_inline)) static inline uint32_t
+enter_at(struct pf_slot *original, uintptr_t position, const void *call_site, uintptr_t offset)
+{
+	struct pf_slot *slot = pf_slot_at(original, offset);
+
+	if (SELDOM(slot->frame))
+		return reenter(original, position, call_site, offset);
+	if (SELDOM(slot->countdown <= 0))
+		return enter_slowly(original, position, call_site, true);
+
+	struct thread *thread = pf_copy_at(offset)->owner;
 	const uint32_t depth = thread->depth;
 
 	if (SELDOM(thread->busy || depth == DEEPEST_NESTING ||
-		   thread->frames[depth].stack_position < position))
-		return enter_slowly(original, true, position, call_site);
-	set_busy(thread, position);
+		   thread->frames[depth].stack_position < position - STACK_SLACK))
+		return enter_slowly(original, position, call_site, true);
+	pf_set_busy(thread, position);
 	slot->countdown--;
-	push_frame(thread, slot, position, call_site);
-	set_busy(thread, 0);
+	pf_push_frame(thread, depth, slot, position, call_site);
+	pf_set_busy(thread, 0);
 	return depth;
+}
+
+__attribute__((noinline)) static uint32_t enter_anywhere(struct pf_slot *original,
+							 uintptr_t position, const void *call_site)
+{
+	return enter_at(original, position, call_site, pf_known_offset());
 }
 
 uint32_t pf_enter(struct pf_slot *original)
 {
-	return enter(original, STACK_POSITION, __builtin_return_address(0));
+	const intptr_t word = pf_gate.word;
+
+	if (SELDOM(!word))
+		return enter_anywhere(original, STACK_POSITION, __builtin_return_address(0));
+	return enter_at(original, STACK_POSITION, __builtin_return_address(0),
+			read_thread_word(word));
 }
 
 /* The frame that was pushed at DEPTH, if the clock is cheap enough to watch it. */
-static struct frame *watchable_frame(uint32_t depth)
+static struct frame *watchable_frame(struct thread *thread, uint32_t depth)
 {
-	struct thread *thread = pf_offset ? pf_own_copy()->thread : NULL;
-
 	if (!thread || thread->depth <= depth || pf_process->lacks_steady_counter)
 		return NULL;
 	return &thread->frames[depth + 1];
 }
 
-static int64_t glance_at_clock(void)
+static int64_t glance_at_clock(const struct thread *thread)
 {
-	return (int64_t)glance_at_counter() - pf_own_copy()->thread->clock.excluded;
+	return (int64_t)glance_at_counter() - thread->clock.excluded;
 }
 
 uint32_t pf_enter_watched(struct pf_slot *original)
 {
-	const uint32_t depth = enter(original, STACK_POSITION, __builtin_return_address(0));
-	struct frame *frame = watchable_frame(depth);
+	const uint32_t depth =
+		enter_anywhere(original, STACK_POSITION, __builtin_return_address(0));
+	struct thread *thread = pf_own_thread();
+	struct frame *frame = watchable_frame(thread, depth);
 
 	if (frame)
-		frame->entered_at = glance_at_clock();
+		frame->entered_at = glance_at_clock(thread);
 	return depth;
 }
 
 uint32_t pf_enter_counted(struct pf_slot *original)
 {
-	return enter_slowly(original, false, STACK_POSITION, __builtin_return_address(0));
+	return enter_slowly(original, STACK_POSITION, __builtin_return_address(0), false);
 }
 
-uint32_t pf_depth(void)
+__attribute__((noinline)) static void close_above(struct thread *thread, uint32_t depth,
+						  uintptr_t position)
 {
-	const struct thread *thread = pf_attach();
-
-	return thread ? thread->depth : NO_DEPTH;
-}
-
-__attribute__((noinline)) static void leave_slowly(struct thread *thread, uint32_t depth,
-						   uintptr_t position)
-{
-	if (!claim(thread, position))
+	if (thread->depth <= depth || !pf_claim(thread, position))
 		return;
 
 	const bool is_timed = thread->frames[thread->depth].clock != COUNTED;
 
 	if (is_timed)
 		pf_pause_clock(thread, pf_process->frame_probe_ticks);
+	if (SELDOM(thread->depth > depth + 1))
+		pf_look_for_switch(thread);
 	pf_close_frames(thread, depth);
 	if (is_timed)
 		pf_resume_clock(thread);
-	set_busy(thread, 0);
+	pf_set_busy(thread, 0);
 }
 
-void pf_leave(uint32_t depth)
+__attribute__((noinline)) static void leave_slowly(struct pf_slot *original, uint32_t depth,
+						   uintptr_t position)
 {
-	if (SELDOM(!pf_offset))
+	const uintptr_t offset = depth == NO_DEPTH ? 0 : pf_own_offset();
+
+	if (!offset)
 		return;
 
-	struct thread *thread = pf_own_copy()->thread;
+	struct thread *thread = pf_copy_at(offset)->owner;
+	const uint32_t own = pf_depth_of(thread, pf_slot_at(original, offset));
 
-	if (SELDOM(thread->depth <= depth))
+	/* The frame was given up for dead, or is another thread's. */
+	if (!own || (depth != REENTERED && own != depth + 1))
+		pf_process->figures->has_switched = true;
+	if (own && depth != REENTERED)
+		close_above(thread, own - 1, position);
+}
+
+__attribute__((always_inline)) static inline void leave_at(struct pf_slot *original, uint32_t depth,
+							   uintptr_t position, uintptr_t offset)
+{
+	struct pf_slot *slot = pf_slot_at(original, offset);
+
+	if (SELDOM(slot->frame != depth + 1)) {
+		if (depth != REENTERED || !slot->frame)
+			leave_slowly(original, depth, position);
 		return;
-
-	const bool was_busy = thread->busy;
-
-	if (!SELDOM(was_busy)) {
-		set_busy(thread, STACK_POSITION);
-
-		const struct frame *frame = &thread->frames[depth + 1];
-		const bool is_plain = thread->depth == depth + 1 && frame->clock == UNTIMED &&
-				      (int64_t)pf_iterations_of(frame) <= frame->slot->limit;
-
-		if (!SELDOM(!is_plain)) {
-			pop_frame(thread);
-			set_busy(thread, 0);
-			return;
-		}
 	}
-	leave_slowly(thread, depth, STACK_POSITION);
+
+	struct thread *thread = pf_copy_at(offset)->owner;
+	const struct frame *frame = &thread->frames[depth] + 1;
+
+	if (SELDOM(thread->busy || thread->depth != depth + 1)) {
+		leave_slowly(original, depth, position);
+		return;
+	}
+	pf_set_busy(thread, position);
+	if (SELDOM(frame->clock != UNTIMED ||
+		   (int64_t)(slot->iterations - frame->earlier_iterations) > slot->limit)) {
+		leave_slowly(original, depth, position);
+		return;
+	}
+	slot->frame = 0;
+	thread->depth = depth;
+	pf_set_busy(thread, 0);
 }
 
-void pf_leave_watched(uint32_t depth)
+__attribute__((noinline)) static void leave_anywhere(struct pf_slot *original, uint32_t depth,
+						     uintptr_t position)
 {
-	const struct frame *frame = watchable_frame(depth);
+	leave_at(original, depth, position, pf_known_offset());
+}
 
-	if (frame && glance_at_clock() - frame->entered_at > pf_process->sample_interval)
-		leave_slowly(pf_own_copy()->thread, depth, STACK_POSITION);
+void pf_leave(struct pf_slot *original, uint32_t depth)
+{
+	const intptr_t word = pf_gate.word;
+
+	if (SELDOM(!word))
+		leave_anywhere(original, depth, STACK_POSITION);
 	else
-		pf_leave(depth);
+		leave_at(original, depth, STACK_POSITION, read_thread_word(word));
 }
 
-void pf_settle_frames(void)
+void pf_leave_watched(struct pf_slot *original, uint32_t depth)
 {
-	struct thread *thread = pf_offset ? pf_own_copy()->thread : NULL;
+	struct thread *thread = pf_own_thread();
+	const struct frame *frame = watchable_frame(thread, depth);
 
-	if (!thread || !thread->depth || !claim(thread, STACK_POSITION))
-		return;
-	pf_pause_clock(thread, pf_process->frame_probe_ticks);
-	pf_time_long_frames(thread);
-	pf_resume_clock(thread);
-	set_busy(thread, 0);
+	if (frame && glance_at_clock(thread) - frame->entered_at > pf_process->sample_interval)
+		leave_slowly(original, depth, STACK_POSITION);
+	else
+		leave_anywhere(original, depth, STACK_POSITION);
 }
 
-/* The probe has counted the entry down, in the original if the thread is new. */
-static void start_leaf(struct pf_slot *slot, uint64_t unused)
+uint32_t pf_depth(void)
 {
-	struct thread *thread = pf_attach();
-	const uintptr_t position = STACK_POSITION;
+	const struct thread *thread = pf_own_thread();
 
-	(void)unused;
-	if (!thread)
-		return;
-	if (is_original(slot) && --(slot = own_slot(slot))->countdown >= 0)
-		return;
-	if (!claim(thread, position))
-		return;
-	pf_pause_clock(thread, pf_process->leaf_probe_ticks);
-	if (make_room(thread, slot, position, NULL)) {
-		push_frame(thread, slot, position, NULL);
-		pf_start_sample(thread);
-	}
-	pf_resume_clock(thread);
-	set_busy(thread, 0);
+	return thread ? thread->depth : NO_DEPTH;
 }
 
-static void stop_leaf(struct pf_slot *slot, uint64_t iterations)
+void pf_unwind(uint32_t depth)
 {
-	if (!pf_offset || is_original(slot))
-		return;
+	struct thread *thread = pf_own_thread();
 
-	struct thread *thread = pf_own_copy()->thread;
-	const uintptr_t position = STACK_POSITION;
+	if (thread)
+		close_above(thread, depth, STACK_POSITION);
+}
 
-	if (!claim(thread, position))
-		return;
-	pf_pause_clock(thread, pf_process->leaf_probe_ticks);
-	if (!slot->frame && make_room(thread, slot, position, NULL))
-		push_frame(thread, slot, position, NULL);
-	if (slot->frame) {
-		pf_close_frames(thread, slot->frame);
-		pf_end_entry(thread, iterations);
-		pop_frame(thread);
-	}
-	pf_resume_clock(thread);
+/* For a loop that has no entry of its own. */
+void pf_iterate(struct pf_slot *original)
+{
+	const uintptr_t offset = pf_own_offset();
 
-	/* The processor's speed changes, as does what shares it. */
-	if (thread->clock.checked_at == thread->clock.now)
-		pf_calibrate();
-	set_busy(thread, 0);
+	if (SELDOM(offset && !pf_process->ran_loops))
+		pf_note_loops();
+	pf_slot_at(original, offset)->iterations++;
 }
 
 uint64_t *pf_statement_counter(void)
 {
 	static uint64_t unreported;
-	struct thread *thread = pf_attach();
+	const struct thread *thread = pf_own_thread();
 
-	return thread ? &thread->statements : &unreported;
+	return thread ? &thread->figures->statements : &unreported;
 }

@@ -1,151 +1,239 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The profile's text; doc/profiles.md has the format.  Writing it changes no
- * figure: other threads may still be at work, and after a failed exec so is this one.
+ * Turns an image into text; doc/profiles.md has the format.  A process does that
+ * as it ends, and the tool does it for one that could not.  It changes no figure,
+ * since other threads may still be at work.
  */
-#include "runtime/host.h"
-#include "runtime/state.h"
+#include "runtime/image.h"
 
-static uint64_t not_negative(int64_t number)
+#include <stdbool.h>
+
+#define SMALL __attribute__((cold, noinline))
+
+/* The figures of this many loops are gathered in one pass over the chunks. */
+enum {
+	BATCH = 64
+};
+
+enum loop_figure {
+	ENTRIES,
+	ITERATIONS,
+	COST,
+	LOOP_FIGURES,
+};
+
+static uint64_t not_negative(uint64_t number)
 {
-	return number > 0 ? (uint64_t)number : 0;
+	return number <= INT64_MAX ? number : 0;
 }
 
-/* What the running entry of SLOT's loop has cost so far, if that is known. */
-static int64_t open_cost(const struct thread *thread, const struct pf_slot *slot)
+/* Returns what follows the first END, or the end of TEXT. */
+SMALL static const char *put_through(const struct pf_sink *sink, const char *text, char end)
 {
-	const struct frame *frame = &thread->frames[slot->frame];
+	size_t length = 0;
 
-	if (frame->clock == UNTIMED)
-		return 0;
-	return (frame->clock == COUNTED ? (int64_t)thread->statements : thread->reported_at) -
-	       frame->start;
+	while (text[length] && text[length++] != end)
+		;
+	sink->put(sink->destination, text, length);
+	return text + length;
 }
 
-static void put_process(struct writer *writer)
+SMALL static void put_record(const struct pf_sink *sink, const char *kind, const uint64_t *fields,
+			     size_t count, const char *ending)
 {
-	const struct process *process = pf_process;
-	const int64_t ticks = pf_ticks();
-	const uint64_t nanoseconds = read_nanoseconds(CLOCK_MONOTONIC);
-	uint64_t statements = 0, probe_ticks = 0, unplaced = 0;
+	put_through(sink, kind, '\0');
+	for (size_t i = 0; i < count; i++) {
+		char text[sizeof("\t18446744073709551615")], *start = text + sizeof(text);
+		uint64_t rest = fields[i];
 
-	for (struct thread *thread = process->threads; thread; thread = thread->next) {
-		thread->reported_at = pf_thread_is_alive(thread) ? ticks - thread->clock.excluded
-								 : thread->clock.now;
+		do
+			*--start = (char)('0' + rest % 10);
+		while (rest /= 10);
+		*--start = '\t';
+		sink->put(sink->destination, start, (size_t)(text + sizeof(text) - start));
+	}
+	put_through(sink, ending, '\0');
+}
+
+/* The first chunk of KIND from *INDEX on, or NULL.  Leaves *INDEX after it. */
+SMALL static const void *next_chunk(const struct pf_image *image, size_t *index,
+				    enum pf_chunk_kind kind)
+{
+	while (*index < image->count)
+		if (image->chunks[(*index)++]->kind == kind)
+			return image->chunks[*index - 1];
+	return NULL;
+}
+
+SMALL static void put_process(const struct pf_sink *sink, const struct pf_image *image)
+{
+	const struct pf_process_chunk *const process = (const void *)image->chunks[0];
+	const struct pf_moment *const start = &process->start;
+	const struct pf_moment *last = process->end.ticks ? &process->end : start;
+	uint64_t statements = 0, probe_ticks = 0, unplaced = 0, seen_until = 0;
+	const struct pf_thread_chunk *thread;
+
+	for (size_t i = 0; (thread = next_chunk(image, &i, PF_CHUNK_THREAD));) {
+		const uint64_t now = (uint64_t)thread->now + (uint64_t)thread->excluded;
+
 		statements += thread->statements;
-		probe_ticks += not_negative(thread->clock.excluded);
-		unplaced += thread->contexts.unplaced;
+		probe_ticks += not_negative((uint64_t)thread->excluded);
+		unplaced += thread->unplaced;
+		if (thread->checked.ticks > last->ticks)
+			last = &thread->checked;
+		if (now > seen_until)
+			seen_until = now;
 	}
 
+	/* Since it last read the slower clocks, it has run for at most a few milliseconds. */
+	const uint64_t ticks = not_negative((uint64_t)last->ticks - (uint64_t)start->ticks);
+	const uint64_t nanoseconds = not_negative(last->nanoseconds - start->nanoseconds);
+	const uint64_t more_ticks = ticks ? not_negative(seen_until - (uint64_t)last->ticks) : 0;
+	const uint64_t more = more_ticks ? more_ticks * (nanoseconds * 1024 / ticks) / 1024 : 0;
 	const uint64_t fields[] = {
-		(uint64_t)process->id,
-		not_negative(ticks - process->start_ticks),
-		nanoseconds - process->start_nanoseconds,
+		process->id,
+		ticks + more_ticks,
+		nanoseconds + more,
 		statements,
-		process->start_nanoseconds,
-		read_nanoseconds(CLOCK_PROCESS_CPUTIME_ID) - process->start_cpu,
+		start->nanoseconds,
+		not_negative(last->cpu_nanoseconds - start->cpu_nanoseconds) + more,
 		probe_ticks,
 		process->threads_seen,
 		unplaced,
 	};
 
-	pf_put_string(writer, "process");
-	for (size_t i = 0; i < sizeof(fields) / sizeof(*fields); i++)
-		pf_put_number(writer, '\t', fields[i]);
-	pf_put_char(writer, '\n');
+	put_record(sink, "process", fields, sizeof(fields) / sizeof(*fields), "\n");
+	if (process->has_switched)
+		put_through(sink, "switched\n", '\0');
 }
 
-static void put_figures(struct writer *writer, const struct module *module, size_t index,
-			uint32_t record)
+/* What the running entry has cost so far. */
+static uint64_t open_cost(const struct pf_thread_chunk *thread, const struct pf_context *context)
 {
-	int64_t entries = 0, cost = 0;
-	uint64_t iterations = 0;
-
-	for (struct slot_copy *copy = module->copies; copy; copy = copy->next) {
-		struct pf_slot *slot = &copy->slots[index];
-
-		entries += slot->granted - slot->countdown;
-		iterations += slot->iterations;
-		cost += slot->cost + open_cost(copy->thread, slot);
-		/* Pages of loops that never ran stay untouched. */
-		if (slot->granted || slot->countdown || slot->frame || slot->cost)
-			slot->record = record;
-	}
-	pf_put_string(writer, "loop");
-	pf_put_number(writer, '\t', not_negative(entries));
-	pf_put_number(writer, '\t', iterations);
-	pf_put_number(writer, '\t', not_negative(cost));
-	pf_put_char(writer, '\t');
+	if (context->openness == PF_CLOSED)
+		return 0;
+	return not_negative((context->openness == PF_OPEN_IN_TICKS ? (uint64_t)thread->now
+								   : thread->statements) -
+			    (uint64_t)context->opened_at);
 }
 
-/* Returns the number of its last record, given that of the one before its first. */
-static uint32_t put_module(struct writer *writer, const struct module *module, uint32_t record)
+struct context_cursor {
+	const struct pf_thread_chunk *thread;
+	const struct pf_contexts_chunk *chunk;
+	size_t index; /* of the next chunk */
+	uint64_t passed;
+};
+
+/* In the order of their numbers; NULL after the last. */
+SMALL static const struct pf_context *next_context(const struct pf_image *image,
+						   struct context_cursor *at)
 {
-	size_t index = 0;
+	if (at->passed >= __atomic_load_n(&at->thread->contexts, __ATOMIC_ACQUIRE))
+		return NULL;
+	while (!at->chunk || at->chunk->chunk.thread != at->thread->chunk.thread ||
+	       at->passed - at->chunk->earlier >= pf_context_capacity(at->chunk))
+		if (!(at->chunk = next_chunk(image, &at->index, PF_CHUNK_CONTEXTS)))
+			return NULL;
+	return &at->chunk->contexts[at->passed++ - at->chunk->earlier];
+}
 
-	for (const struct pf_unit *unit; (unit = pf_next_unit(module, &index));) {
-		const char *text = pf_put_line(writer, unit->records);
+SMALL static uint64_t open_cost_of_loop(const struct pf_image *image, uint32_t thread,
+					uint32_t record)
+{
+	struct context_cursor at = {NULL, NULL, 0, 0};
+	uint64_t cost = 0;
 
-		record++;
-		for (const size_t end = index + unit->loops; index < end; index++) {
-			put_figures(writer, module, index, ++record);
-			text = pf_put_line(writer, text);
+	for (size_t i = 0; (at.thread = next_chunk(image, &i, PF_CHUNK_THREAD)) &&
+			   at.thread->chunk.thread != thread;)
+		;
+	for (const struct pf_context *context; at.thread && (context = next_context(image, &at));)
+		if (context->record == record)
+			cost += open_cost(at.thread, context);
+	return cost;
+}
+
+/* BATCH is a part of a unit of MODULE. */
+static void gather_figures(uint64_t figures[][LOOP_FIGURES], const struct pf_image *image,
+			   uint32_t module, const struct pf_image_unit *batch)
+{
+	const struct pf_slots_chunk *copy;
+
+	for (uint32_t i = 0; i < batch->loops; i++)
+		figures[i][ENTRIES] = figures[i][ITERATIONS] = figures[i][COST] = 0;
+	for (size_t index = 0; (copy = next_chunk(image, &index, PF_CHUNK_SLOTS));)
+		for (uint32_t i = 0; copy->chunk.module == module && i < batch->loops; i++) {
+			const struct pf_slot *slot = &copy->slots[batch->first_slot + i];
+			/* Both grow at once, so this order cannot give too many. */
+			const int64_t granted = __atomic_load_n(&slot->granted, __ATOMIC_ACQUIRE);
+
+			figures[i][ENTRIES] +=
+				not_negative((uint64_t)granted - (uint64_t)slot->countdown);
+			figures[i][ITERATIONS] += slot->iterations;
+			figures[i][COST] += not_negative((uint64_t)slot->cost);
+			if (slot->frame)
+				figures[i][COST] += open_cost_of_loop(image, copy->chunk.thread,
+								      batch->record + 1 + i);
 		}
-		pf_put_string(writer, text);
+}
+
+SMALL static void put_unit(const struct pf_sink *sink, const struct pf_image *image,
+			   const struct pf_module_chunk *module, const struct pf_image_unit *unit)
+{
+	const char *text = put_through(sink, (const char *)module + unit->text, '\n');
+	uint64_t figures[BATCH][LOOP_FIGURES];
+
+	for (uint32_t done = 0; done < unit->loops; done += BATCH) {
+		const uint32_t rest = unit->loops - done;
+		const struct pf_image_unit batch = {unit->first_slot + done,
+						    rest < BATCH ? rest : BATCH,
+						    unit->record + done, 0};
+
+		gather_figures(figures, image, module->chunk.module, &batch);
+		for (uint32_t i = 0; i < batch.loops; i++) {
+			put_record(sink, "loop", figures[i], LOOP_FIGURES, "\t");
+			text = put_through(sink, text, '\n');
+		}
 	}
-	return record;
+	put_through(sink, text, '\0');
 }
 
-static void put_contexts(struct writer *writer, const struct thread *thread)
+SMALL static void put_thread(const struct pf_sink *sink, const struct pf_image *image,
+			     const struct pf_thread_chunk *thread, uint32_t last_record)
 {
-	uint64_t count = 0;
+	struct context_cursor at = {thread, NULL, 0, 0};
+	const struct pf_context *context;
 
-	pf_put_string(writer, "thread\n");
-	for (struct context *context = __atomic_load_n(&thread->contexts.oldest, __ATOMIC_ACQUIRE);
-	     context; context = __atomic_load_n(&context->younger, __ATOMIC_ACQUIRE)) {
-		const struct pf_slot *slot = context->slot;
-		const bool is_open = thread->frames[slot->frame].context == context;
-		const int64_t measured =
-			context->measured + (is_open ? open_cost(thread, slot) : 0);
+	put_through(sink, "thread\n", '\0');
+	/* A file that is read as it grows can have contexts that are newer than its modules. */
+	while ((context = next_context(image, &at)) && context->record &&
+	       context->record <= last_record) {
+		const uint64_t fields[] = {
+			context->parent,
+			context->record,
+			not_negative((uint64_t)context->measured + open_cost(thread, context)),
+			not_negative((uint64_t)context->extrapolated),
+			context->blocked_nanoseconds,
+			context->preempted_nanoseconds,
+		};
 
-		/* It has come since the loops were written. */
-		context->number = 0;
-		if (!slot->record || (context->parent && !context->parent->number))
-			continue;
-		context->number = ++count;
-		pf_put_string(writer, "context");
-		pf_put_number(writer, '\t', context->parent ? context->parent->number : 0);
-		pf_put_number(writer, '\t', slot->record);
-		pf_put_number(writer, '\t', not_negative(measured));
-		pf_put_number(writer, '\t', not_negative(context->extrapolated));
-		pf_put_number(writer, '\t', context->blocked_nanoseconds);
-		pf_put_number(writer, '\t', context->preempted_nanoseconds);
-		pf_put_char(writer, '\n');
+		put_record(sink, "context", fields, sizeof(fields) / sizeof(*fields), "\n");
 	}
 }
 
-/* The list has the oldest last, and the profile has it first. */
-static void put_threads(struct writer *writer)
+SMALL void pf_put_records(const struct pf_sink *sink, const struct pf_image *image)
 {
-	const struct thread *const newest = pf_process->threads, *oldest = newest;
+	const struct pf_module_chunk *module;
+	const struct pf_thread_chunk *thread;
+	uint32_t last_record = 0;
 
-	if (!newest)
-		return;
-	while (oldest->next)
-		oldest = oldest->next;
-	put_contexts(writer, oldest);
-	for (const struct thread *thread = newest; thread != oldest; thread = thread->next)
-		put_contexts(writer, thread);
-}
-
-void pf_put_records(struct writer *writer)
-{
-	uint32_t record = 0;
-
-	pf_put_string(writer, "perforate-profile\t2\n");
-	put_process(writer);
-	for (const struct module *module = pf_process->modules; module; module = module->next)
-		record = put_module(writer, module, record);
-	put_threads(writer);
-	pf_put_string(writer, "end\n");
+	put_through(sink, "perforate-profile\t2\n", '\0');
+	put_process(sink, image);
+	for (size_t i = 0; (module = next_chunk(image, &i, PF_CHUNK_MODULE));)
+		for (uint32_t unit = 0; unit < module->unit_count; unit++) {
+			put_unit(sink, image, module, &module->units[unit]);
+			last_record += 1 + module->units[unit].loops;
+		}
+	for (size_t i = 0; (thread = next_chunk(image, &i, PF_CHUNK_THREAD));)
+		put_thread(sink, image, thread, last_record);
+	put_through(sink, "end\n", '\0');
 }

@@ -15,7 +15,7 @@
  * A call that comes so seldom is mispredicted, which can cost as much as a brief
  * entry does.  So for those, the entries just before a sample rehearse it.
  */
-#include "runtime/state.h"
+#include "runtime/frame.h"
 
 /* How often to sample. */
 enum {
@@ -62,15 +62,15 @@ static int64_t greatest(int64_t a, int64_t b)
 	return a > b ? a : b;
 }
 
-static int64_t interval_of(const struct pf_slot *slot)
+static int64_t interval_of(const struct thread *thread, const struct pf_slot *slot)
 {
 	const int64_t shortest = pf_process->sample_interval;
 	const int64_t stretch = slot->deviation <= WHOLE_DEVIATION / 2	     ? STEADY_STRETCH
 				: slot->deviation <= WHOLE_DEVIATION * 3 / 4 ? STEADY_STRETCH / 2
 									     : 1;
 
-	return least(greatest(stretch * shortest, slot->cost / SAMPLES_ENOUGH),
-		     LONGEST_STRETCH * shortest);
+	return greatest(stretch * shortest << thread->clock.thrift,
+			least(slot->cost / SAMPLES_ENOUGH, LONGEST_STRETCH * shortest));
 }
 
 static void charge(struct thread *thread, const struct frame *frame, int64_t measured,
@@ -78,11 +78,11 @@ static void charge(struct thread *thread, const struct frame *frame, int64_t mea
 {
 	frame->slot->cost += measured + extrapolated;
 	if (!frame->context) {
-		thread->contexts.unplaced++;
+		thread->figures->unplaced++;
 		return;
 	}
-	frame->context->measured += measured;
-	frame->context->extrapolated += extrapolated;
+	frame->context->figures->measured += measured;
+	frame->context->figures->extrapolated += extrapolated;
 }
 
 /* The time of the untimed entries that a sample of TICKS stands for. */
@@ -107,9 +107,14 @@ static void place_frame(struct thread *thread, struct frame *frame, enum frame_c
 {
 	const bool is_orphan = frame > &thread->frames[1] && !frame[-1].context;
 
-	frame->context =
-		is_orphan ? NULL
-			  : pf_find_context(&thread->contexts, frame[-1].context, frame->slot);
+	frame->context = is_orphan ? NULL : pf_find_context(thread, frame[-1].context, frame->slot);
+	if (frame->context) {
+		frame->context->figures->opened_at = start;
+		__atomic_store_n(&frame->context->figures->openness,
+				 clock == COUNTED ? PF_OPEN_IN_STATEMENTS : PF_OPEN_IN_TICKS,
+				 __ATOMIC_RELEASE);
+	}
+	pf_note_milestone(&frame->outer, frame[-1].slot);
 	frame->start = start;
 	frame->is_sample = clock == SAMPLED;
 	frame->clock = clock;
@@ -156,19 +161,16 @@ void pf_time_frames(struct thread *thread, uint32_t depth, int64_t since)
 	time_frames(thread, depth, since);
 }
 
-/* A signal handler may count an entry meanwhile. */
+/* The entries must stay right for a signal handler that counts one, and for a kill. */
 static void set_countdown(struct pf_slot *slot, int64_t gap)
 {
-	const int64_t more = gap - slot->countdown;
-
-	slot->granted += more;
-	__atomic_fetch_add(&slot->countdown, more, __ATOMIC_RELAXED);
+	add_to_pair(slot, gap - slot->countdown);
 }
 
 /* Gaps vary, so as not to fall in step with the program. */
 static void schedule_sample(struct thread *thread, struct pf_slot *slot)
 {
-	const int64_t full = interval_of(slot) / ((int64_t)slot->mean_ticks + 1);
+	const int64_t full = interval_of(thread, slot) / ((int64_t)slot->mean_ticks + 1);
 	const int64_t first = least(slot->granted / FIRST_GAP_RAMP, full / FIRST_GAP_PART);
 	const int64_t usual =
 		least(least(full, LONGEST_GAP), greatest(first, slot->granted / GAP_RAMP));
@@ -191,14 +193,14 @@ void pf_start_sample(struct thread *thread)
 	pf_time_frames(thread, thread->depth - 1, thread->clock.now);
 	place_frame(thread, frame, SAMPLED, thread->clock.now);
 	set_countdown(frame->slot, 0);
-	frame->limit = frame->slot->limit;
-	frame->slot->limit = -1;
+	pf_hold_open(frame);
 }
 
 void pf_start_count(struct thread *thread)
 {
 	pf_time_frames(thread, thread->depth - 1, thread->clock.now);
-	place_frame(thread, &thread->frames[thread->depth], COUNTED, (int64_t)thread->statements);
+	place_frame(thread, &thread->frames[thread->depth], COUNTED,
+		    (int64_t)thread->figures->statements);
 }
 
 static uint32_t update_mean(uint32_t mean, int64_t value)
@@ -266,6 +268,12 @@ void pf_time_long_frames(struct thread *thread)
 				     bounded_iterations(pf_iterations_of(&thread->frames[i])));
 }
 
+COLD void pf_time_long_entry(struct thread *thread, uint64_t iterations)
+{
+	if (!time_if_long(thread, thread->depth, bounded_iterations(iterations)))
+		pf_time_frames(thread, thread->depth, thread->clock.now);
+}
+
 /* Only a leaf's iterations say how long it should have taken. */
 static int64_t most_intervals(const struct frame *frame, int64_t iterations)
 {
@@ -282,16 +290,21 @@ void pf_end_entry(struct thread *thread, uint64_t iteration_count)
 	struct frame *frame = &thread->frames[thread->depth];
 	struct pf_slot *slot = frame->slot;
 
-	if (frame->clock == COUNTED) {
-		charge(thread, frame, (int64_t)thread->statements - frame->start, 0);
-		return;
-	}
 	if (frame->clock == UNTIMED) {
 		if (!time_if_long(thread, thread->depth, iterations))
 			return;
 		learn(slot, clock->now - frame->start, iterations);
 		if (slot->weight)
 			slot->weight--;
+	}
+
+	/* First, so that no reader counts the entry twice. */
+	if (frame->context)
+		frame->context->figures->openness = PF_CLOSED;
+	__atomic_signal_fence(__ATOMIC_SEQ_CST);
+	if (frame->clock == COUNTED) {
+		charge(thread, frame, (int64_t)thread->figures->statements - frame->start, 0);
+		return;
 	}
 
 	const int64_t ticks = clock->now - frame->start;

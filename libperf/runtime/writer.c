@@ -7,8 +7,6 @@
 #include <signal.h>
 #include <sys/stat.h>
 
-#define SIGNAL_BIT(number) (UINT64_C(1) << ((number)-1))
-
 static const uint64_t write_signals = SIGNAL_BIT(SIGPIPE) | SIGNAL_BIT(SIGXFSZ);
 
 void pf_start_writer(struct writer *writer, long descriptor)
@@ -60,12 +58,17 @@ COLD void pf_put_number(struct writer *writer, char separator, uint64_t number)
 		pf_put_char(writer, (char)('0' + number / unit % 10));
 }
 
-COLD const char *pf_put_line(struct writer *writer, const char *text)
+void pf_put_text(struct writer *writer, struct pf_text text)
 {
-	do
-		pf_put_char(writer, *text);
-	while (*text++ != '\n');
-	return text;
+	for (size_t done = 0; done < text.length;) {
+		size_t length = writer->length;
+
+		while (done < text.length && length < sizeof(writer->buffer) - 1)
+			writer->buffer[length++] = text.start[done++];
+		writer->buffer[writer->length = length] = '\0';
+		if (done < text.length)
+			pf_flush_writer(writer);
+	}
 }
 
 COLD struct file_identity pf_identify_file(long descriptor)

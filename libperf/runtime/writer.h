@@ -32,10 +32,8 @@ void pf_start_writer(struct writer *writer, long descriptor);
 void pf_flush_writer(struct writer *writer);
 void pf_put_char(struct writer *writer, char c);
 void pf_put_string(struct writer *writer, const char *string);
+void pf_put_text(struct writer *writer, struct pf_text text);
 void pf_put_number(struct writer *writer, char separator, uint64_t number);
-
-/* Copies one line, and returns the start of the next. */
-const char *pf_put_line(struct writer *writer, const char *text);
 
 /* All zero if DESCRIPTOR is not open. */
 struct file_identity pf_identify_file(long descriptor);

@@ -170,9 +170,17 @@ static void warn_of_gaps(const struct pf_report *report, const struct view *view
 
 	if (profile->unfinished)
 		complain(STATUS_DONE,
-			 "warning: figures are missing: %zu of the processes left a *.running "
-			 "marker and no profile, having been killed, or not yet ended",
+			 "warning: %zu of the processes still run, or were killed or ended "
+			 "abruptly; their times stop where they last read the clock",
 			 profile->unfinished);
+	if (profile->incomplete)
+		complain(STATUS_DONE,
+			 "warning: figures are missing: %zu of the processes could not write all "
+			 "of their profile, and were killed or still run",
+			 profile->incomplete);
+	if (profile->has_switched)
+		warn("the program switched stacks in code that has no probes, as fibers do, so the "
+		     "cost of loops that make calls is unknown");
 	if (!report->executed && profile->mode != PF_PROFILE_SWITCH)
 		warn(profile->loop_count
 			     ? "no instrumented loop ran"

@@ -126,9 +126,14 @@ tree runtime_function(runtime_entry entry)
 		{PF_SYMBOL("enter_watched"), word, {pointer}},
 		{PF_SYMBOL("enter_counted"), word, {pointer}},
 		{PF_SYMBOL("depth"), word, {}},
-		{PF_SYMBOL("leave_watched"), void_type_node, {word}},
-		{PF_SYMBOL("leave"), void_type_node, {word}},
+		{PF_SYMBOL("unwind"), void_type_node, {word}},
+		{PF_SYMBOL("iterate"), void_type_node, {pointer}},
+		{PF_SYMBOL("leave_watched"), void_type_node, {pointer, word}},
+		{PF_SYMBOL("leave"), void_type_node, {pointer, word}},
 		{PF_SYMBOL("statement_counter"), pointer, {}},
+		{PF_SYMBOL("suspend"), void_type_node, {pointer}},
+		{PF_SYMBOL("resume"), void_type_node, {pointer}},
+		{PF_SYMBOL("finish"), void_type_node, {}},
 		{PF_SYMBOL("flush"), void_type_node, {}},
 		{PF_SYMBOL("begin"), pointer, {pointer, const_ptr_type_node, wide}},
 		{PF_SYMBOL("note"), void_type_node, {pointer, wide, wide}},
@@ -200,12 +205,12 @@ tree new_thread_variable(tree type)
 	return define_static(variable);
 }
 
-void set_initial_elements(tree array, std::initializer_list<tree> initial)
+void set_initial_elements(tree array, const std::map<size_t, tree> &initial)
 {
 	vec<constructor_elt, va_gc> *elements = NULL;
 
-	for (const tree element : initial)
-		CONSTRUCTOR_APPEND_ELT(elements, size_int(vec_safe_length(elements)),
+	for (const auto &[index, element] : initial)
+		CONSTRUCTOR_APPEND_ELT(elements, size_int(index),
 				       fold_convert(TREE_TYPE(TREE_TYPE(array)), element));
 	DECL_INITIAL(array) = build_constructor(TREE_TYPE(array), elements);
 	TREE_STATIC(DECL_INITIAL(array)) = 1;

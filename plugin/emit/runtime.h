@@ -18,9 +18,14 @@ enum runtime_entry {
 	RUNTIME_ENTER_WATCHED,
 	RUNTIME_ENTER_COUNTED,
 	RUNTIME_DEPTH,
+	RUNTIME_UNWIND,
+	RUNTIME_ITERATE,
 	RUNTIME_LEAVE_WATCHED,
 	RUNTIME_LEAVE,
 	RUNTIME_STATEMENT_COUNTER,
+	RUNTIME_SUSPEND,
+	RUNTIME_RESUME,
+	RUNTIME_FINISH,
 	RUNTIME_FLUSH,
 	RUNTIME_BEGIN,
 	RUNTIME_NOTE,
@@ -49,7 +54,9 @@ void register_runtime_roots(const char *plugin_name);
 /* Zeroed; in SECTION_NAME, if one is given. */
 tree new_static_array(tree element_type, size_t length, const char *section_name = NULL);
 tree new_thread_variable(tree type);
-void set_initial_elements(tree array, std::initializer_list<tree> initial);
+
+/* By their indices; the rest stay zero. */
+void set_initial_elements(tree array, const std::map<size_t, tree> &initial);
 
 /* TEXT may hold null characters. */
 tree string_address(const std::string &text);

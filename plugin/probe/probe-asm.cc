@@ -5,47 +5,77 @@
 
 #define TAG "/* perforate */ "
 
-static_assert(offsetof(pf_slot, countdown) == 0 && offsetof(pf_slot, limit) == 16,
+static_assert(offsetof(pf_slot, countdown) == 8 && offsetof(pf_slot, limit) == 32 &&
+		      offsetof(pf_slot, horizon) == 40,
 	      "the templates have these offsets");
 
 /* clang-format off */
 #ifdef ix86_asm_dialect
 
 /* Each has both dialects: {AT&T|Intel}. */
-#define CALL(name, argument)                                                                       \
-	"{leaq -128(%%rsp), %%rsp|lea rsp, [rsp-128]}\n\t"                                         \
-	"push{q|} %0\n\tpush{q|} " argument "\n\tcall " PF_SYMBOL(name) "\n\t"                   \
-	"{leaq 144(%%rsp), %%rsp|lea rsp, [rsp+144]}\n.Lperforate%=:"
+#define MOVE_STACK(bytes) "{leaq " #bytes "(%%rsp), %%rsp|lea rsp, [rsp+" #bytes "]}\n\t"
+#define PUSH(operand) "push{q|} " operand "\n\t"
+#define PUSH_SLOT(base, distance)                                                                  \
+	PUSH(base) "{addq %" distance ", (%%rsp)|add QWORD PTR [rsp], %" distance "}\n\t"
 
-static const char load_offset[] = TAG
-	"{movq " PF_SYMBOL("offset") "@gottpoff(%%rip), %0"
-	"|mov %0, QWORD PTR " PF_SYMBOL("offset") "@gottpoff[rip]}\n\t"
-	"{movq %%fs:(%0), %0|mov %0, QWORD PTR fs:[%0]}";
+/* The rare path lies after the section's other code, so the usual one takes no branch. */
+#define SELDOM(condition, instructions)                                                            \
+	"j" condition " .Lperforate%=\n.Lperforate_back%=:\n\t.subsection 1\n.Lperforate%=:\n\t"   \
+	instructions "jmp .Lperforate_back%=\n\t.previous"
+
+#define CALL(name) "call " PF_SYMBOL(name) "\n\t"
+#define CALL_FOR_BASE(name) MOVE_STACK(-152) PUSH("%0") CALL(name) "pop{q|} %0\n\t" MOVE_STACK(152)
+
+static const char find_slot[] = TAG
+	"{movq " PF_SYMBOL("gate") "(%%rip), %1|mov %1, QWORD PTR " PF_SYMBOL("gate") "[rip]}\n\t"
+	"test{q|} %1, %1\n\tjz .Lperforate%=\n\t"
+	"{addq %%fs:(%1), %0|add %0, QWORD PTR fs:[%1]}\n"
+	".Lperforate_back%=:\n\t.subsection 1\n.Lperforate%=:\n\t"
+	CALL_FOR_BASE("find_slot") "jmp .Lperforate_back%=\n\t.previous";
 static const char addition[] = TAG "{addq %1, %c2(%0)|add QWORD PTR [%0+%c2], %1}";
-static const char leaf_start[] = TAG
-	"{subq $1, (%0)|sub QWORD PTR [%0], 1}\n\tjns .Lperforate%=\n\t" CALL("start_leaf", "%0");
-static const char leaf_stop[] = TAG
-	"{cmpq %1, 16(%0)|cmp QWORD PTR [%0+16], %1}\n\tjge .Lperforate%=\n\t"
-	CALL("stop_leaf", "%1");
+static const char first_start[] = TAG
+	"{subq $1, 8(%0)|sub QWORD PTR [%0+8], 1}\n\t" SELDOM("s", CALL_FOR_BASE("start"));
+static const char later_start[] = TAG
+	"{subq $1, 8+%c1(%0)|sub QWORD PTR [%0+8+%c1], 1}\n\t"
+	SELDOM("s", MOVE_STACK(-152) PUSH_SLOT("%0", "1") CALL("start") MOVE_STACK(160));
+static const char stop[] = TAG
+	"{cmpq %2, 32+%c1(%0)|cmp QWORD PTR [%0+32+%c1], %2}\n\t"
+	SELDOM("l", MOVE_STACK(-144) PUSH("%2") PUSH_SLOT("%0", "1") CALL("stop") MOVE_STACK(160));
+static const char check_in[] = TAG
+	"{cmpl %k3, 40+%c1(%0)|cmp DWORD PTR [%0+40+%c1], %k3}\n\t"
+	SELDOM("s", MOVE_STACK(-128) PUSH("%4") PUSH("%3") PUSH("%2") PUSH_SLOT("%0", "1")
+		    CALL("check_in") MOVE_STACK(160));
 
 static const char amount_constraint[] = "er";
 static const std::initializer_list<const char *> scratch = {"cc"};
 
 #else /* aarch64; the runtime builds for nothing else */
 
-#define CALL(name, argument)                                                                       \
-	"stp %0, " argument ", [sp, -16]!\n\tbl " PF_SYMBOL(name) "\n.Lperforate%=:"
+/* A conditional branch could not reach the end of a large section. */
+#define UNLESS(condition, instructions)                                                            \
+	"b." condition " .Lperforate%=\n\t" instructions ".Lperforate%=:"
 
-static const char load_offset[] = TAG
-	"adrp %0, :gottprel:" PF_SYMBOL("offset") "\n\t"
-	"ldr %0, [%0, :gottprel_lo12:" PF_SYMBOL("offset") "]\n\t"
-	"mrs x16, tpidr_el0\n\tldr %0, [x16, %0]";
+#define CALL_FOR_BASE(name) "str %0, [sp, -32]!\n\tbl " PF_SYMBOL(name) "\n\tldr %0, [sp], 32\n"
+#define PUSH_SLOT(argument) "mov x16, %1\n\tadd x16, %0, x16\n\tstp x16, " argument ", [sp, -32]!\n\t"
+#define CALL(name) "bl " PF_SYMBOL(name) "\n\tadd sp, sp, 32\n"
+
+static const char find_slot[] = TAG
+	"adrp %1, " PF_SYMBOL("gate") "\n\tldr %1, [%1, :lo12:" PF_SYMBOL("gate") "]\n\t"
+	"cbnz %1, .Lperforate_open%=\n\t" CALL_FOR_BASE("find_slot") "\tb .Lperforate%=\n"
+	".Lperforate_open%=:\n\tmrs x16, tpidr_el0\n\tldr %1, [x16, %1]\n\tadd %0, %0, %1\n"
+	".Lperforate%=:";
 static const char addition[] = TAG "ldr x16, [%0, %2]\n\tadd x16, x16, %1\n\tstr x16, [%0, %2]";
-static const char leaf_start[] = TAG
-	"ldr x16, [%0]\n\tsubs x16, x16, 1\n\tstr x16, [%0]\n\tb.pl .Lperforate%=\n\t"
-	CALL("start_leaf", "%0");
-static const char leaf_stop[] = TAG
-	"ldr x16, [%0, 16]\n\tcmp x16, %1\n\tb.ge .Lperforate%=\n\t" CALL("stop_leaf", "%1");
+static const char first_start[] = TAG
+	"ldr x16, [%0, 8]\n\tsubs x16, x16, 1\n\tstr x16, [%0, 8]\n\t"
+	UNLESS("pl", CALL_FOR_BASE("start"));
+static const char later_start[] = TAG
+	"ldr x16, [%0, 8+%1]\n\tsubs x16, x16, 1\n\tstr x16, [%0, 8+%1]\n\t"
+	UNLESS("pl", PUSH_SLOT("xzr") CALL("start"));
+static const char stop[] = TAG
+	"ldr x16, [%0, 32+%1]\n\tcmp x16, %2\n\t" UNLESS("ge", PUSH_SLOT("%2") CALL("stop"));
+static const char check_in[] = TAG
+	"ldr w16, [%0, 40+%1]\n\tcmp w16, %w3\n\t"
+	UNLESS("pl", PUSH_SLOT("%2") "mov x16, %4\n\tstp %3, x16, [sp, 16]\n\t" CALL("check_in"));
 
 static const char amount_constraint[] = "r";
 static const std::initializer_list<const char *> scratch = {"x16", "x17", "x30", "cc"};
@@ -89,10 +119,12 @@ static gimple *build_probe(const char *text, operand_list outputs, operand_list 
 
 tree emit_own_slot(cursor &at, tree original)
 {
-	const tree offset = new_variable(uint64_type_node, PROBE_VARIABLE);
+	const tree slot = new_variable(ptr_type_node, PROBE_VARIABLE);
+	const tree word = new_variable(uint64_type_node, PROBE_VARIABLE);
 
-	emit(at, build_probe(load_offset, {{"=r", offset}}, {}));
-	return emit_value(at, operate(PLUS_EXPR, offset, original), PROBE_VARIABLE);
+	emit(at, build_probe(find_slot, {{"=r", slot}, {"=r", word}},
+			     {{"0", emit_value(at, original, PROBE_VARIABLE)}}));
+	return slot;
 }
 
 gimple *build_addition(tree base, size_t offset, tree amount)
@@ -101,14 +133,29 @@ gimple *build_addition(tree base, size_t offset, tree amount)
 			   {{"r", base}, {amount_constraint, amount}, {"i", size_int(offset)}});
 }
 
-gimple *build_leaf_start(tree slot)
+gimple *build_start(own_slot slot)
 {
-	return build_probe(leaf_start, {}, {{"r", slot}});
+	if (!slot.distance)
+		return build_probe(first_start, {{"=r", slot.base}}, {{"0", slot.base}});
+	return build_probe(later_start, {}, {{"r", slot.base}, {"i", size_int(slot.distance)}});
 }
 
-gimple *build_leaf_stop(tree slot, tree iterations)
+gimple *build_stop(own_slot slot, tree iterations)
 {
-	return build_probe(leaf_stop, {}, {{"r", slot}, {amount_constraint, iterations}});
+	return build_probe(stop, {},
+			   {{"r", slot.base},
+			    {"i", size_int(slot.distance)},
+			    {amount_constraint, iterations}});
+}
+
+gimple *build_check_in(own_slot slot, tree iterations, size_t to_member, tree member_iterations)
+{
+	return build_probe(check_in, {},
+			   {{"r", slot.base},
+			    {"i", size_int(slot.distance)},
+			    {amount_constraint, iterations},
+			    {amount_constraint, member_iterations},
+			    {"i", size_int(to_member)}});
 }
 
 bool is_probe_asm(const gimple *statement)

@@ -9,15 +9,27 @@
 
 #include "emit/emit.h"
 
-/* The calling thread's copy of the slot at ORIGINAL. */
+/* A slot of the calling thread.  Loops that are near each other share one BASE. */
+struct own_slot {
+	tree base;
+	size_t distance; /* in bytes */
+};
+
+/* The most that an instruction can add to a base. */
+const size_t LONGEST_DISTANCE = 16384;
+
+/* The calling thread's copy of the slot at ORIGINAL, or that itself if the thread is new. */
 tree emit_own_slot(cursor &at, tree original);
 
 /* Adds AMOUNT, a variable or a constant, to the 64-bit word at BASE + OFFSET. */
 gimple *build_addition(tree base, size_t offset, tree amount);
 
-/* These take a thread's own SLOT, and call the runtime if the leaf is to be timed. */
-gimple *build_leaf_start(tree slot);
-gimple *build_leaf_stop(tree slot, tree iterations);
+/* These call the runtime if the entry is to be timed.  The first gives a new thread its base. */
+gimple *build_start(own_slot slot);
+gimple *build_stop(own_slot slot, tree iterations);
+
+/* Calls the runtime if the member that is TO_MEMBER slots on has passed the slot's horizon. */
+gimple *build_check_in(own_slot slot, tree iterations, size_t to_member, tree member_iterations);
 
 bool is_probe_asm(const gimple *statement);
 

@@ -2,12 +2,17 @@
 /*
  * A leaf and its members count in registers, which leaves them free to be vectorised:
  *
- *	if (--slot->countdown < 0) start_leaf(slot);
- *	for (...) { n++; entries++; for (...) { m++; ... } }
+ *	if (--slot->countdown < 0) start(slot);
+ *	for (...) {
+ *		if (m > slot->horizon) check_in(slot, n, m);	// if it may run for long
+ *		n++; entries++;
+ *		for (...) { m++; ... }
+ *	}
+ *	if (n + m > slot->limit) stop(slot, n + m);
  *	slot->iterations += n; member->granted += entries; member->iterations += m;
- *	if (n + m > slot->limit) stop_leaf(slot, n + m);
  *
- * Any other loop has "depth = enter(slot)" ahead of it and "leave(depth)" at its exits.
+ * A branch starts and stops in the same way, but counts each iteration in memory.  So does
+ * a framed loop, which has "depth = enter(slot)" ahead of it and "leave(slot, depth)" at its exits.
  */
 #include "probe/probes.h"
 #include "analysis/effects.h"
@@ -21,6 +26,7 @@ namespace
 {
 
 struct member_counters {
+	size_t index;
 	size_t distance; /* of its slot from the leaf's */
 	tree entries;
 	tree iterations;
@@ -48,124 +54,194 @@ static gimple *build_increment(tree counter)
 	return gimple_build_assign(counter, PLUS_EXPR, counter, constant(uint64_type_node, 1));
 }
 
-static void insert_in_each_iteration(const probed_loop &loop, gimple *statement)
+static cursor cursor_in_each_iteration(const probed_loop &loop)
 {
-	gimple_set_location(statement, gimple_location(loop.marker));
-	if (loop.iteration) {
-		cursor at = cursor_for(loop, loop.iteration);
+	return loop.iteration ? cursor_for(loop, loop.iteration) : cursor_ahead_of(loop.marker);
+}
 
-		emit(at, statement);
-	} else {
-		gimple_stmt_iterator at = gsi_for_stmt(loop.marker);
+/*
+ * Comes after the probes at the exits, so as to run before them.  GCC moves a test from the top
+ * of a loop to its bottom, and would then copy the counter in each pass if that stayed on top.
+ */
+static void count_in_register(const probed_loop &loop, tree counter)
+{
+	const bool is_at_bottom = !loop.iteration && loop.late_exits.size() < loop.exits.size();
+	cursor each = is_at_bottom ? cursor_for(loop, loop.back) : cursor_in_each_iteration(loop);
 
-		gsi_insert_before(&at, statement, GSI_SAME_STMT);
+	emit(each, build_increment(counter));
+	if (!is_at_bottom)
+		return;
+	for (const edge out : loop.late_exits) {
+		cursor at = cursor_for(loop, out);
+
+		emit(at, build_increment(counter));
 	}
 }
 
-static tree count_iterations(const probed_loop &loop, cursor &ahead)
+static void count_in_memory(cursor &at, own_slot slot)
 {
-	const tree iterations = new_counter(ahead);
-
-	insert_in_each_iteration(loop, build_increment(iterations));
-	return iterations;
+	emit(at,
+	     build_addition(slot.base, slot.distance + ITERATIONS, constant(uint64_type_node, 1)));
 }
 
-static member_counters count_member(const probed_loop &member, const probed_loop &leaf,
-				    cursor &ahead)
+static void add_check_in(const probed_loop &leaf, own_slot slot, tree iterations,
+			 const member_counters &pacer)
 {
-	const tree entries = new_counter(ahead);
-	cursor entry = cursor_for(member, member.entry);
+	cursor each = cursor_in_each_iteration(leaf);
 
-	emit(entry, build_increment(entries));
-	return {(member.row - leaf.row) * sizeof(pf_slot), entries,
-		count_iterations(member, ahead)};
+	emit(each,
+	     build_check_in(slot, iterations, pacer.distance / sizeof(pf_slot), pacer.iterations));
 }
 
-static void probe_leaf(const probed_loop &leaf, const std::vector<const probed_loop *> &members)
+static void stop_leaf(const probed_loop &leaf, own_slot slot, tree iterations,
+		      const std::vector<member_counters> &counters)
 {
-	cursor ahead = cursor_for(leaf, leaf.entry);
-	const tree iterations = count_iterations(leaf, ahead);
-	std::vector<member_counters> counters;
-
-	for (const probed_loop *member : members)
-		counters.push_back(count_member(*member, leaf, ahead));
-	emit(ahead, build_leaf_start(emit_own_slot(ahead, row_slot(leaf.row))));
-
 	for (const edge out : leaf.exits) {
 		cursor at = cursor_for(leaf, out);
-		const tree slot = emit_own_slot(at, row_slot(leaf.row));
 		tree total = iterations;
 
-		emit(at, build_addition(slot, ITERATIONS, iterations));
+		for (const member_counters &member : counters)
+			total = operate(PLUS_EXPR, total, member.iterations);
+		emit(at, build_stop(slot, emit_value(at, total, PROBE_VARIABLE)));
+		emit(at, build_addition(slot.base, slot.distance + ITERATIONS, iterations));
 		for (const member_counters &member : counters) {
-			emit(at, build_addition(slot, member.distance + offsetof(pf_slot, granted),
+			const size_t distance = slot.distance + member.distance;
+
+			emit(at, build_addition(slot.base, distance + offsetof(pf_slot, granted),
 						member.entries));
 			emit(at,
-			     build_addition(slot, member.distance + ITERATIONS, member.iterations));
-			total = operate(PLUS_EXPR, total, member.iterations);
+			     build_addition(slot.base, distance + ITERATIONS, member.iterations));
 		}
-		emit(at, build_leaf_stop(slot, emit_value(at, total, PROBE_VARIABLE)));
 	}
 }
 
-/* With calls, the count lives in memory, so it is right even if the loop reaches no exit. */
+static void probe_leaf(const probe_plan &plan, size_t index, const index_list &members,
+		       own_slot slot, cursor &ahead)
+{
+	const probed_loop &leaf = plan.loops[index];
+	const tree iterations = new_counter(ahead);
+	std::vector<member_counters> counters;
+
+	for (const size_t member : members)
+		counters.push_back({member, (plan.loops[member].row - leaf.row) * sizeof(pf_slot),
+				    new_counter(ahead), new_counter(ahead)});
+	stop_leaf(leaf, slot, iterations, counters);
+	if (leaf.pacer == index)
+		add_check_in(leaf, slot, iterations, {index, 0, NULL_TREE, iterations});
+	for (const member_counters &member : counters) {
+		const probed_loop &loop = plan.loops[member.index];
+		cursor entry = cursor_for(loop, loop.entry);
+
+		emit(entry, build_increment(member.entries));
+		count_in_register(loop, member.iterations);
+		if (leaf.pacer == member.index)
+			add_check_in(leaf, slot, iterations, member);
+	}
+	count_in_register(leaf, iterations);
+}
+
+static void probe_branch(const probed_loop &loop, own_slot slot, cursor &ahead)
+{
+	const tree iterations = new_counter(ahead);
+	cursor each = cursor_in_each_iteration(loop);
+
+	count_in_memory(each, slot);
+	for (const edge out : loop.exits) {
+		cursor at = cursor_for(loop, out);
+
+		emit(at, build_stop(slot, iterations));
+	}
+	count_in_register(loop, iterations);
+}
+
+/* SLOTS has those of the plain loops before it. */
+static own_slot start_plain_loop(const probe_plan &plan, const probed_loop &loop,
+				 const std::vector<own_slot> &slots, cursor &ahead)
+{
+	own_slot slot = {NULL_TREE, LONGEST_DISTANCE};
+
+	if (loop.guide != NO_INDEX) {
+		slot = slots[loop.guide];
+		slot.distance += (loop.row - plan.loops[loop.guide].row) * sizeof(pf_slot);
+	}
+	if (slot.distance >= LONGEST_DISTANCE)
+		slot = {emit_own_slot(ahead, row_slot(loop.row)), 0};
+	if (loop.parent != NO_INDEX && plan.loops[loop.parent].kind == BRANCH)
+		link_rows(loop.row, plan.loops[loop.parent].row);
+	emit(ahead, build_start(slot));
+	return slot;
+}
+
 static void probe_framed_loop(const probed_loop &loop)
 {
 	const bool is_watched = loop.calls_library && options.mode != MODE_COUNT;
 	const runtime_entry enter = options.mode == MODE_COUNT ? RUNTIME_ENTER_COUNTED
 				    : is_watched	       ? RUNTIME_ENTER_WATCHED
 							       : RUNTIME_ENTER;
-	cursor ahead = cursor_for(loop, loop.entry);
+	const runtime_entry leave = is_watched ? RUNTIME_LEAVE_WATCHED : RUNTIME_LEAVE;
+	cursor ahead = cursor_for(loop, loop.entry), each = cursor_in_each_iteration(loop);
 	const tree depth = emit_call(ahead, runtime_function(enter), {row_slot(loop.row)});
-	const tree iterations = loop.has_calls ? NULL_TREE : count_iterations(loop, ahead);
+	const bool may_move = loop.has_calls && calls_may_move();
 
-	if (!iterations)
-		insert_in_each_iteration(loop,
-					 build_addition(emit_own_slot(ahead, row_slot(loop.row)),
-							ITERATIONS, constant(uint64_type_node, 1)));
+	count_in_memory(each, {emit_own_slot(may_move ? each : ahead, row_slot(loop.row)), 0});
 	close_loops_at(loop.landings, ahead);
 	for (const edge out : loop.exits) {
+		const bool is_thrown = out->flags & EDGE_EH;
 		cursor at = cursor_for(loop, out);
 
-		if (iterations)
-			emit(at, build_addition(emit_own_slot(at, row_slot(loop.row)), ITERATIONS,
-						iterations));
-		emit_call(at, runtime_function(is_watched ? RUNTIME_LEAVE_WATCHED : RUNTIME_LEAVE),
-			  {depth});
+		if (is_thrown)
+			emit_call(at, runtime_function(RUNTIME_UNWIND), {depth});
+		else
+			emit_call(at, runtime_function(leave), {row_slot(loop.row), depth});
 	}
 }
 
-/* Asking for the depth gives a new thread its slots. */
 static void probe_shapeless_loop(const probed_loop &loop)
 {
 	cursor at = cursor_for(loop, split_block(gimple_bb(loop.marker), loop.marker));
 
-	emit_call(at, runtime_function(RUNTIME_DEPTH), {});
-	emit(at, build_addition(emit_own_slot(at, row_slot(loop.row)), ITERATIONS,
-				constant(uint64_type_node, 1)));
+	emit_call(at, runtime_function(RUNTIME_ITERATE), {row_slot(loop.row)});
+}
+
+static std::map<size_t, index_list> list_members(const probe_plan &plan)
+{
+	std::map<size_t, index_list> members;
+
+	for (size_t i = 0; i < plan.loops.size(); i++) {
+		size_t leaf = i;
+
+		while (plan.loops[leaf].kind == MEMBER)
+			leaf = plan.loops[leaf].parent;
+		if (leaf != i)
+			members[leaf].push_back(i);
+	}
+	return members;
 }
 
 /* Outer loops come first: where loops share an exit, the probe added later runs sooner. */
 void insert_probes(const probe_plan &plan)
 {
-	std::map<size_t, std::vector<const probed_loop *>> members;
+	std::map<size_t, index_list> members = list_members(plan);
+	std::vector<own_slot> slots(plan.loops.size());
 
-	for (const probed_loop &loop : plan.loops) {
-		size_t leaf = loop.parent;
+	for (size_t i = 0; i < plan.loops.size(); i++) {
+		const probed_loop &loop = plan.loops[i];
 
-		if (loop.kind != MEMBER)
+		if (loop.kind == FRAMED)
+			probe_framed_loop(loop);
+		else if (loop.kind == SHAPELESS)
+			probe_shapeless_loop(loop);
+		if (loop.kind != BRANCH && loop.kind != LEAF)
 			continue;
-		while (plan.loops[leaf].kind == MEMBER)
-			leaf = plan.loops[leaf].parent;
-		members[leaf].push_back(&loop);
+
+		cursor ahead = cursor_for(loop, loop.entry);
+
+		slots[i] = start_plain_loop(plan, loop, slots, ahead);
+		if (loop.kind == BRANCH)
+			probe_branch(loop, slots[i], ahead);
+		else
+			probe_leaf(plan, i, members[i], slots[i], ahead);
 	}
-	for (size_t i = 0; i < plan.loops.size(); i++)
-		if (plan.loops[i].kind == FRAMED)
-			probe_framed_loop(plan.loops[i]);
-		else if (plan.loops[i].kind == LEAF)
-			probe_leaf(plan.loops[i], members[i]);
-		else if (plan.loops[i].kind == SHAPELESS)
-			probe_shapeless_loop(plan.loops[i]);
 	if (!plan.landings.empty()) {
 		cursor entry = cursor_at_function_entry();
 

@@ -9,7 +9,8 @@
 enum probe_kind {
 	SHAPELESS, /* its blocks form no loop of their own, so only its iterations are counted */
 	FRAMED,	   /* each entry goes on the runtime's stack of loops */
-	LEAF,	   /* no loop within it is timed, so most entries need no call */
+	BRANCH,	   /* plain, which is to say without calls, so most entries need no runtime */
+	LEAF,	   /* likewise, and no loop within it is timed */
 	MEMBER,	   /* of a leaf: only counted */
 };
 
@@ -24,12 +25,16 @@ struct probed_loop {
 	gimple *marker;
 	edge entry;
 	edge iteration; /* taken as an iteration starts, where the marker does not show that */
+	edge back;
 	std::vector<edge> exits;
+	std::vector<edge> late_exits;  /* those that leave once an iteration has started */
 	std::vector<gcall *> landings; /* in its own blocks */
 	bool has_calls;		       /* to anything that may loop or never return */
 	bool calls_library;	       /* in its own blocks, for a time that nothing here shows */
 	bool is_in_every_pass;	       /* of its parent */
 	unsigned weight;	       /* of its own statements */
+	size_t guide; /* an earlier plain loop, with no call between its start and this one's */
+	size_t pacer; /* of a leaf: the loop by whose iterations it checks in, or NO_INDEX */
 	size_t row;
 };
 
@@ -59,8 +64,11 @@ void count_statements();
 /* Control comes back here from an exception or from longjmp. */
 bool is_landing(const gimple *statement);
 
-/* It ends the program, or the thread, without running destructors. */
+/* It ends the program or the thread without running destructors, or a fiber's turn. */
 bool is_abrupt_end(const gimple *statement);
+
+/* Whether a call in this unit may return in another thread, or in a child that no one greets. */
+bool calls_may_move();
 
 /* Has LANDINGS close every loop that was opened since AHEAD. */
 void close_loops_at(const std::vector<gcall *> &landings, cursor &ahead);
@@ -86,6 +94,9 @@ void fingerprint_function();
 
 /* Adds a loop within the one at row PARENT, or 0 for none, and returns its row. */
 size_t add_loop_row(const probed_loop &loop, size_t parent);
+
+/* Tells the runtime that the plain loop at ROW lies directly in the one at PARENT. */
+void link_rows(size_t row, size_t parent);
 
 /* The address of the row's pf_slot. */
 tree row_slot(size_t row);

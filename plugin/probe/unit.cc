@@ -11,6 +11,7 @@ const unsigned LOOP_CONTROL = 2;
 static tree slots;
 static std::string records;
 static size_t rows;
+static std::map<size_t, size_t> plain_parents;
 static uint64_t fingerprint = EMPTY_HASH;
 
 std::string escape_field(const std::string &text)
@@ -44,6 +45,7 @@ static std::string list_notes(const probed_loop &probed)
 		{!loop.cap.refusal && has_open_end(loop), "cap"},
 		{!loop.filling.refusal, "fills"},
 		{loop.where->needs_tag, "namesake"},
+		{probed.has_calls, "calls"},
 	};
 	std::string list = "tag=" + loop.where->member.tag;
 
@@ -116,10 +118,20 @@ tree row_slot(size_t row)
 		ptr_type_node);
 }
 
-/* In the order of struct pf_unit. */
+void link_rows(size_t row, size_t parent)
+{
+	plain_parents[row] = parent;
+}
+
 static void publish_records()
 {
-	set_initial_elements(slots, {string_address(records), size_int(rows)});
+	/* In the order of struct pf_unit. */
+	std::map<size_t, tree> words = {{0, string_address(records)}, {1, size_int(rows)}};
+
+	for (const auto &[row, parent] : plain_parents)
+		words[(row * sizeof(pf_slot) + offsetof(pf_slot, to_parent)) / sizeof(void *)] =
+			size_int(row - parent);
+	set_initial_elements(slots, words);
 }
 
 void finish_unit_table()

@@ -227,8 +227,8 @@ for workload in $chosen
 do
 	case $workload in
 	long) compare 'Long numeric loops' 1.01 ;;
-	tiny) compare 'A tiny kernel' 1.25 ;;
-	x264) compare 'x264, C only, one thread' 1.15 ;;
+	tiny) compare 'A tiny kernel' 1.15 ;;
+	x264) compare 'x264, C only, one thread' 1.08 ;;
 	esac
 done
 exit $status
