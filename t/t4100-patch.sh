@@ -87,7 +87,8 @@ test_expect_success CLANG 'Clang builds both' '
 
 test_expect_success 'C89 stays C89, in the layout of its file' '
 	agrees old-style.c gcc -std=c89 -pedantic -Werror &&
-	adds old-style.c "    while( i < n ) {" &&
+	adds old-style.c "  long trips;" &&
+	grep "^   while( i < n ) {" old-style.c.diff &&
 	adds old-style.c "  if( sum ) {"
 '
 

@@ -144,14 +144,29 @@ static void patch_c_call(change &made, const gcall *call, const source_position 
 		 (is_loose ? ") * " : " * ") + std::to_string(made.wanted.knob.count));
 }
 
+/* After "#define draw draw_c", the call is written where that macro is used. */
+static source_position written_call(const gcall *call, const source_position &name)
+{
+	const passage &code = passage_at(name);
+	const source_position use = position_of(gimple_location(call));
+	const passage &user = passage_at(use);
+	const size_t at = token_at(user, use) - (user[token_at(user, use)] == "(");
+
+	if (!code.is_macro || code.tokens.size() != 4 || user[at] != code[2])
+		return name;
+	return {use.file, user.tokens[at].line, user.tokens[at].column};
+}
+
 void patch_call(const gcall *call, const token_site &site)
 {
-	change made = {*site.levels.at(0), format_place(position_of(site))};
+	const source_position at =
+		lang_GNU_Fortran() ? position_of(site) : written_call(call, position_of(site));
+	change made = {*site.levels.at(0), format_place(at)};
 
 	if (lang_GNU_Fortran())
 		patch_fortran_call(made, site.at);
 	else
-		patch_c_call(made, call, position_of(site));
+		patch_c_call(made, call, at);
 	finish(made);
 }
 

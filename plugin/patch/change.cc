@@ -113,7 +113,7 @@ std::string edited_text(const std::string &file, spot from, spot to)
 	line.erase(std::min<size_t>(to.column - 1, line.size()));
 	for (const change &made : changes)
 		for (const edit &one : made.edits)
-			if (made.wanted.knob.kind == PF_CONSTANT && one.role == EDIT_TEXT &&
+			if (made.wanted.knob.kind == PF_CONSTANT && one.role != EDIT_DEFINITION &&
 			    one.file == file && one.from.line == from.line &&
 			    one.from.column >= from.column && one.to.column > one.from.column &&
 			    one.to.column <= line.size() + 1)

@@ -358,7 +358,22 @@ static bool has_plain_count(const written_loop &loop)
 	       });
 }
 
-/* Then its trips can be counted before the head has run. */
+/* Whether the start may be worked out once more, ahead of the head, which then stays whole. */
+static bool has_repeatable_start(const written_loop &loop)
+{
+	const span start = loop.count.start;
+
+	for (size_t i = start.first; i < start.end; i++)
+		if (is_name(loop.code[i]) && loop.code[i + 1] == "(")
+			return false;
+	return !start.empty() && split(loop.code, loop.setup, ",").size() == 1 &&
+	       !has_word(loop.code, start, "++ -- =") &&
+	       (literal(loop.code, start) >= 0 ||
+		(declares_counter(loop) &&
+		 TYPE_MAIN_VARIANT(counter_type(loop)) == integer_type_node));
+}
+
+/* Its bound is then its trip count, if that is not negative. */
 static bool only_sets_zero(const written_loop &loop)
 {
 	return counts_up_from_zero(loop) && split(loop.code, loop.setup, ",").size() == 1 &&
@@ -374,7 +389,9 @@ static std::string written_trips(const written_loop &loop)
 		!TYPE_UNSIGNED(counter_type(loop)) && literal(loop.code, count.start) < 0;
 	const std::string cast = may_overflow ? "(" + wide_type() + ")" : "";
 	const std::string bound = operand(loop.code, count.bound, ADDS_OR_LOOSER),
-			  &name = count.own.name;
+			  name = has_repeatable_start(loop)
+					 ? operand(loop.code, count.start, ANY_OPERATOR)
+					 : count.own.name;
 	std::string trips = count.own.is_down ? (bound == "0" ? name : cast + name + " - " + bound)
 					      : bound + " - " + cast + name;
 
@@ -383,7 +400,8 @@ static std::string written_trips(const written_loop &loop)
 			std::to_string(amount) + " + 1";
 	else if (is_inclusive)
 		trips += " + 1";
-	return text_of(loop.code, loop.test) + " ? " + trips + " : 0";
+	return name + " " + count.relation + " " + text_of(loop.code, count.bound) + " ? " + trips +
+	       " : 0";
 }
 
 static std::string analysed_trips(const loop_analysis &loop)
@@ -413,7 +431,7 @@ std::string count_trips(written_loop &loop)
 		       "its trip count rests on values that the source has no names for");
 	loop.declarations += line;
 	loop.ahead += name + " = " + trips + ";\n";
-	loop.starts_ahead |= !is_bound;
+	loop.starts_ahead |= !has_plain_count(loop) || !has_repeatable_start(loop);
 	return name;
 }
 
@@ -429,6 +447,13 @@ static bool truncate_ahead(written_loop &loop)
 
 	const std::string dropped = either(loop, share_of(count_trips(loop), loop.knob.rate), "0");
 
+	if (!at_end && count.steps.size() == 1 && has_repeatable_start(loop)) {
+		replace(loop.out, count.start,
+			operand(loop.code, count.start, ADDS_OR_LOOSER) +
+				(count.own.is_down ? " - " : " + ") +
+				multiple(loop.code, count.own, dropped));
+		return true;
+	}
 	for (size_t i = 0; !at_end && i < count.steps.size(); i++)
 		loop.ahead += advance_by(loop.code, count.steps[i], dropped) + ";\n";
 	loop.starts_ahead |= !at_end;

@@ -56,15 +56,25 @@ static std::string term(const do_loop &loop, span tokens)
 	return tokens.end == tokens.first + 1 ? text : "(" + text + ")";
 }
 
-static std::string steps(const do_loop &loop, const std::string &count)
+static bool counts_down(const do_loop &loop)
 {
-	return loop.step.empty() ? count : "(" + count + ") * " + term(loop, loop.step);
+	return term(loop, loop.step) == "(-1)";
+}
+
+/* FROM, moved by COUNT steps forwards or backwards. */
+static std::string moved(const do_loop &loop, span from, bool forwards, const std::string &count)
+{
+	return text_of(loop.head, from) + (forwards != counts_down(loop) ? " + " : " - ") + count +
+	       (loop.step.empty() || counts_down(loop) ? "" : " * " + term(loop, loop.step));
 }
 
 static std::string trips_of(const do_loop &loop)
 {
 	const std::string bound = text_of(loop.head, loop.bound), first = term(loop, loop.first);
 
+	if (counts_down(loop))
+		return bound == "1" ? first
+				    : "(" + first + " - " + term(loop, loop.bound) + " + 1)";
 	if (!loop.step.empty())
 		return "((" + bound + " - " + first + " + " + term(loop, loop.step) + ") / " +
 		       term(loop, loop.step) + ")";
@@ -156,16 +166,14 @@ static void write_in_head(do_loop &loop)
 		replace(loop.out, loop.head, loop.step,
 			loop.step.empty() ? ", " + period : period + " * " + term(loop, loop.step));
 	else if (loop.knob.strategy == PF_TRUNCATE_START)
-		replace(loop.out, loop.head, loop.first,
-			text_of(loop.head, loop.first) + " + " + steps(loop, dropped));
+		replace(loop.out, loop.head, loop.first, moved(loop, loop.first, true, dropped));
 	else if (is_from_one && rate.skipped + 1 == rate.out_of)
 		replace(loop.out, loop.head, loop.bound,
 			"(" + text_of(loop.head, loop.bound) + " + " +
 				std::to_string(rate.skipped) + ") / " +
 				std::to_string(rate.out_of));
 	else
-		replace(loop.out, loop.head, loop.bound,
-			text_of(loop.head, loop.bound) + " - " + steps(loop, dropped));
+		replace(loop.out, loop.head, loop.bound, moved(loop, loop.bound, false, dropped));
 }
 
 /* PASS counts from 1 there. */

@@ -137,7 +137,8 @@ static void interpolate(holder &state, const std::string &first, const std::stri
 	} else {
 		const std::string own = state.end + " - " + state.held;
 
-		loop.declarations += wide_type() + " " + at + ", " + extent + " = 0;\n";
+		loop.declarations +=
+			wide_type() + " " + at + ";\n" + wide_type() + " " + extent + " = 0;\n";
 		state.lines.after_skipped += when(
 			state,
 			has_room + " && " + first + " && " + last + " - " + first + " == " + own,
@@ -192,6 +193,33 @@ static void fill_cell(holder &state)
 	note_stores(state);
 }
 
+/* As in "COPY(to, from);".  It can hold with the same words; the proof shows whether they copy. */
+static bool fill_by_copy(holder &state)
+{
+	written_loop &loop = state.loop;
+	const passage &code = loop.code;
+	const span whole = statement_around(loop, token_of(loop, state.cell.stores[0]));
+	const std::vector<span> arguments = split(code, {whole.first + 2, whole.end - 2}, ",");
+
+	if (whole.empty() || code[whole.first + 1] != "(" ||
+	    matching(code, whole.first + 1) != whole.end - 2 || arguments.size() < 2 ||
+	    state.cell.is_row || state.cell.stores.size() > 1 || has_word(code, whole, "++ --") ||
+	    !is_in_block(code, whole.first))
+		return false;
+
+	const std::string target = text_of(code, arguments[0]);
+
+	loop.declarations += "void *" + state.held + " = 0;\n";
+	insert_before(loop.out, whole.first, state.held + " = " + target + ";\n");
+	state.lines.at_anchors.insert(
+		{whole.first,
+		 when(state, state.held,
+		      code[whole.first] + "(" + loop.out.padding + target + ", " + state.held +
+			      (arguments.size() > 2 ? text_of(code, {arguments[1].end, whole.end})
+						    : loop.out.padding + ");"))});
+	return true;
+}
+
 filling_code write_filling(written_loop &loop)
 {
 	const std::vector<filled_cell> &cells = loop.analysis.filling.cells;
@@ -206,6 +234,8 @@ filling_code write_filling(written_loop &loop)
 
 		state.held = name_for(state, "held");
 		state.end = name_for(state, "held_end");
+		if (fill_by_copy(state))
+			continue;
 		if (spell_type(type).empty())
 			refuse(loop.out.made, "the type of what it stores has no name");
 		fill_cell(state);

@@ -49,6 +49,11 @@ std::string either(const written_loop &loop, const std::string &wanted,
 		       : "(" + loop.instance + " ? " + wanted + " : " + otherwise + ")";
 }
 
+bool declares_counter(const written_loop &loop)
+{
+	return is_declaration(loop.code, {NODE_SIMPLE, loop.setup, {}, {}});
+}
+
 static span find_statement(const std::vector<node> &statements, size_t index)
 {
 	for (const node &one : statements)
@@ -165,36 +170,60 @@ static std::string join_declarations(const std::string &declarations, std::strin
 	return rest + ahead.substr(1);
 }
 
+/* Makes "long n = 0;" a declaration, and an assignment that goes before AHEAD. */
+static void split_declarations(std::string &declarations, std::string &ahead)
+{
+	std::string bare, values;
+
+	for (size_t first = 0, end; first < declarations.size(); first = end + 2) {
+		end = declarations.find(";\n", first);
+
+		const std::string line = declarations.substr(first, end - first);
+		const size_t equals = line.find(" = ");
+
+		bare += line.substr(0, equals) + ";\n";
+		if (equals != std::string::npos)
+			values += line.substr(line.find_last_of(" *", equals - 1) + 1) + ";\n";
+	}
+	declarations = bare;
+	ahead = values + ahead;
+}
+
+/* A block of its own is the last resort, since that changes every line of the loop. */
 static void add_surroundings(written_loop &loop)
 {
 	editor &out = loop.out;
 	const passage &code = loop.code;
 	const span whole = loop.whole.whole;
+	const size_t block = enclosing_brace(code, whole.first);
 	const bool moves_setup = loop.starts_ahead && !loop.setup.empty();
-	const bool moves_declaration =
-		moves_setup && is_declaration(code, {NODE_SIMPLE, loop.setup, {}, {}});
+	const bool moves_declaration = moves_setup && declares_counter(loop);
+	const bool adds_code = !(loop.declarations + loop.ahead + loop.afterwards).empty();
 	const std::string remark = comment(out, describe_knob(loop.knob));
-	const std::string ahead =
-		(moves_setup ? text_of(code, loop.setup) + ";\n" : "") + loop.ahead;
-	const std::string lines = declares_first() && moves_setup
-					  ? loop.declarations + ahead
-					  : join_declarations(loop.declarations, ahead);
-	const bool is_alone = is_one_of(code[whole.first - 1], ") else do") &&
-			      enclosing_brace(code, whole.first) < code.tokens.size();
+	std::string ahead = (moves_setup ? text_of(code, loop.setup) + ";\n" : "") + loop.ahead;
 
-	if (loop.analysis.where->is_shared_work && !lines.empty())
+	if (loop.analysis.where->is_shared_work && adds_code)
 		refuse(out.made,
 		       "OpenMP shares it, and its head is not of the form 'i = 0; i < n; i++'");
 	if (moves_setup)
 		replace(out, loop.setup, "");
-	if (is_alone && !(lines + loop.afterwards).empty())
-		return add_braces(out, owner_of(code, whole.first), whole, remark + lines,
+	if (block < code.tokens.size() && !moves_declaration &&
+	    loop.declarations.find("decltype") == std::string::npos &&
+	    (declares_first() || (lang_GNU_CXX() && has_label_after(code, whole)))) {
+		split_declarations(loop.declarations, ahead);
+		insert_after(out, block, indent_of(code, block + 1), loop.declarations);
+	} else if (!declares_first()) {
+		ahead = join_declarations(loop.declarations, ahead);
+	} else {
+		ahead = loop.declarations + ahead;
+	}
+	if (adds_code && block < code.tokens.size() &&
+	    is_one_of(code[whole.first - 1], ") else do"))
+		return add_braces(out, owner_of(code, whole.first), whole, remark + ahead,
 				  loop.afterwards);
-	if ((!lines.empty() && (moves_declaration || declares_first() ||
-				(lang_GNU_CXX() && has_label_after(code, whole)))) ||
-	    (!is_in_block(code, whole.first) && !(lines + loop.afterwards).empty()))
-		return enclose(out, whole, remark + "{\n" + indented(lines), loop.afterwards);
-	insert_before(out, whole.first, remark + lines);
+	if (adds_code && (moves_declaration || !is_in_block(code, whole.first)))
+		return enclose(out, whole, remark + "{\n" + indented(ahead), loop.afterwards);
+	insert_before(out, whole.first, remark + ahead);
 	insert_after(out, whole.end - 1, indent_of(code, whole.first), loop.afterwards);
 }
 

@@ -59,6 +59,9 @@ std::string new_name(written_loop &loop, const std::string &base);
 std::string either(const written_loop &loop, const std::string &wanted,
 		   const std::string &otherwise);
 
+/* As "for (int i = 0; ..." does. */
+bool declares_counter(const written_loop &loop);
+
 /* The simple statement that holds a token; empty if it is in some head. */
 span statement_around(const written_loop &loop, size_t index);
 

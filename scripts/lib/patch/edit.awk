@@ -82,9 +82,9 @@ function find_conflicts(file,    i, j, a, b) {
 		for (j = i + 1; j <= edit_count[file] && from[b = edits[file, j]] < to[a]; j++) {
 			if (context[a] != context[b] && context[a] != "" && context[b] != "")
 				continue
-			if (knob[b] ~ /,constant,/ && role[b] == "text" && to[b] <= to[a])
+			if (knob[b] ~ /,constant,/ && knob[a] != knob[b] && to[b] <= to[a])
 				continue
-			if (knob[a] ~ /,constant,/ && role[a] == "text" && from[a] == from[b] && to[a] <= to[b])
+			if (knob[a] ~ /,constant,/ && knob[a] != knob[b] && from[a] == from[b] && to[a] <= to[b])
 				is_absorbed[a] = 1
 			else if (knob[a] != knob[b])
 				refuse(knob[b], "it changes the same text as " knob[a])
