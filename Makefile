@@ -47,13 +47,13 @@ after-setup: setup
 else
 
 .PHONY: all demo test test-long fuzz fuzz-cal test-kills test-packages test-compilers bench clean help
-all: $(BUILD)/perforate.so $(BUILD)/perforate-tool $(BUILD)/test-reaper
+all: $(BUILD)/perforate.so $(BUILD)/perforate-tool
 
 include libperf/libperf.mk
 include plugin/plugin.mk
 include scripts/maint/install.mk
 include scripts/maint/lint.mk
-include t/reaper.mk
+-include t/reaper.mk
 
 WITH_BUILD = PERFORATE_BUILD="$$(cd $(BUILD) && pwd)"
 
