@@ -24,17 +24,11 @@
 switched_kinds=''
 
 install_compilers () {
-	local name
-
-	case $work in
-	*:*) refuse "GCC cannot search a directory with a colon in its path: $work" ;;
+	case $tool in
+	*[:\;]*) refuse "no library can be loaded from ${tool%/*}, which has a colon or semicolon in its path" ;;
 	esac
 	choose_barrier
-	mkdir -p "$work/compilers" "$work/builds"
-	for name in cc1 cc1plus f951
-	do
-		ln -sf "$lib/trial/compiler.sh" "$work/compilers/$name"
-	done
+	mkdir -p "$work/builds"
 }
 
 # Everything that decides what a build makes.
@@ -117,7 +111,7 @@ take_patch () {
 	die_with_log "$logs/patch.log" "$1 is no patch that applies to the source of $app_name"
 }
 
-# run_build_command KIND WHAT COMMAND [COMPILE_AS_KIND]
+# run_build_command KIND WHAT COMMAND [COMPILE_AS_KIND]: libperf/hook/hook.c says how it reaches GCC
 run_build_command () {
 	local tree="$work/builds/$1" log="$logs/build-$1.log" result
 
@@ -125,7 +119,10 @@ run_build_command () {
 	mkdir -p "$tree.tmp"
 	result=$(confined "$work/builds" "$tree.outside" --directory "$tree" --stdout "$log" \
 		--stderr "$log" env JOBS="$jobs" CCACHE_DISABLE=1 TMPDIR="$tree.tmp" \
-		COMPILER_PATH="$work/compilers" PERFORATE_OUT="$tree.profiles" \
+		LD_PRELOAD="${LD_PRELOAD:+$LD_PRELOAD:}perforate-hook.so" \
+		LD_LIBRARY_PATH="${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}${tool%/*}" \
+		PERFORATE_BUILD_HOOK="${tool%/*}" PERFORATE_BUILD_LIBRARIES="${LD_LIBRARY_PATH-}" \
+		PERFORATE_BUILD_WRAPPER="$lib/trial/compiler.sh" PERFORATE_OUT="$tree.profiles" \
 		PERFORATE_BUILD_KIND="${4:-$1}" PERFORATE_BUILD_PLUGIN="$plugin" \
 		PERFORATE_BUILD_PLAN="$tree.plan" PERFORATE_BUILD_ARGUMENTS="$tree.arguments" \
 		PERFORATE_BUILD_SWITCHED="$switched_kinds" PERFORATE_BUILD_DRIVER="$tree.driver" \
@@ -152,7 +149,7 @@ build_from_scratch () {
 	test -z "$app_configure" || run_build_command "$1" configuring "$app_configure"
 	run_build_command "$1" "the build" "$app_build"
 	test -s "$tree.arguments" || die_with_log "$logs/build-$1.log" \
-		"the plugin never ran: the build compiled nothing with GCC, or hid COMPILER_PATH from it"
+		"the plugin never ran: the build compiled nothing with GCC, or left that to a container or a server"
 	echo $(($(date +%s) - began)) >"$tree.seconds"
 	test "$1" != plain ||
 		(cd "$tree" && "$(sed 1q "$tree.driver")" --version) | sed 1q >"$work/builds/compiler"

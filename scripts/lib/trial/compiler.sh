@@ -1,13 +1,16 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-3.0-or-later
 #
-# Stands in for cc1, cc1plus or f951, whichever it is called as, and adds the plugin.
+# usage: compiler.sh COMPILER ARGUMENT...
 #
-# GCC's driver looks for these in COMPILER_PATH first.  Wrapping them, and not
-# the driver, reaches a build whatever it calls its compiler: cc, g++-12, a
-# triplet, mpicc, or an absolute path frozen into a configured tree.
+# Runs cc1, cc1plus or f951 with the plugin.  perforate-hook.so starts this in their place.
 
-compiler=$(unset COMPILER_PATH && "${COLLECT_GCC:-gcc}" -print-prog-name="${0##*/}") || exit
+compiler=$1
+shift
+export PERFORATE_WRAPPED=yes
+
+# The plugin may need a module's libraries, even if the build has cleared its environment.
+test -z "$PERFORATE_BUILD_LIBRARIES" || LD_LIBRARY_PATH=$LD_LIBRARY_PATH:$PERFORATE_BUILD_LIBRARIES
 
 # A build that already ships a plan must be measured without it.
 compiles=yes
@@ -16,7 +19,7 @@ do
 	shift
 	case $argument in
 	-fplugin=perforate | -fplugin=*perforate.so | -fplugin-arg-perforate-*) continue ;;
-	-E) test "${0##*/}" = f951 || compiles= ;;
+	-E) test "${compiler##*/}" = f951 || compiles= ;;
 	esac
 
 	# These builds are never timed.  Unrolling our tests and counts would double their compile time.
@@ -28,7 +31,7 @@ do
 done
 
 test -z "$compiles" || printf '%s\n' "$@" >>"$PERFORATE_BUILD_ARGUMENTS"
-test -s "$PERFORATE_BUILD_DRIVER" || command -v "${COLLECT_GCC:-gcc}" >"$PERFORATE_BUILD_DRIVER"
+test -s "$PERFORATE_BUILD_DRIVER" || command -v "$COLLECT_GCC" >"$PERFORATE_BUILD_DRIVER"
 
 case ${compiles:+$PERFORATE_BUILD_KIND} in
 '' | plain | patched)
