@@ -36,7 +36,7 @@ test_expect_success 'every row of the published simulation of argmin-sum' '
 	while read -r candidates n rate mean variance p95 p99
 	do
 		predict pattern=argmin-sum model=iid-uniform a=0 b=1 L=$candidates n=$n \
-			strategy=truncate-end,$rate &&
+			strategy=truncate-end,$rate trials=300000 &&
 		near mean $mean 0.01 && near var $variance 0.01 &&
 		near p95 $p95 0.03 && near p99 $p99 0.03 || return 1
 	done <rows
@@ -60,6 +60,24 @@ test_expect_success 'each formula and bound holds in a simulation' '
 test_expect_success 'and that simulation can tell a wrong one' '
 	! agrees sum overlap first a=1 b=3 w=6 &&
 	! agrees argmin-sum uniform-z any L=5 w=10 variance=conservative
+'
+
+test_expect_success 'the normal bound is given for normal noise, and otherwise only on request' '
+	predict pattern=sum model=walk sigma=1 n=8 strategy=large:2 2>err &&
+	near normal 5.151659 && near chernoff 5.151659 &&
+	test_must_be_empty err &&
+	for keys in "pattern=sum;model=iid-uniform;a=0;b=1" "pattern=sum;model=general;sigma=1" \
+		"pattern=sum-division;model=gamma;alpha=0.3;theta=1;sigma_z2=1"
+	do
+		predict "$keys" n=8 strategy=large:2 2>err &&
+		! grep ^normal predicted &&
+		grep "abs_sd are estimates that take the noise to be normal" err &&
+		predict "$keys" n=8 strategy=large:2 bound=normal 2>err &&
+		near normal "$(awk "/^sd/ { print 2.575829 * \$2 }" predicted)" 1e-3 &&
+		grep "which this model does not make it" err || return 1
+	done &&
+	predict pattern=sum model=general sigma=1 n=100 B=101 && near max_k 2 &&
+	refuses "bound is not a key" predict pattern=sum model=walk sigma=1 n=8 strategy=large:2 bound=var
 '
 
 test_expect_success 'the spelling of the plugin names the same strategies' '

@@ -148,6 +148,63 @@ test_expect_success 'walks and windows agree with their closed forms' '
 	linear n=100 strategy=large:2 limit=208 && near holds 0
 '
 
+# has_variance VARIANCE INPUTS BODY [STRATEGY]: for more trips than a short tape holds
+has_variance () {
+	specify "$2" "mean(|s|) < 1" "$3" &&
+	predict pattern=linear model=file file=a.spec n=160000 strategy="${4-large:2}" &&
+	near var "$1" "$(awk "BEGIN { print $1 / 1e8 }")"
+}
+
+test_expect_success 'a long loop takes no more memory than a short one' '
+	(ulimit -v 70000 && predict pattern=linear model=example strategy=large:2 n=400000) &&
+	near var 4000006.6667 0.001 && near m 200000
+'
+
+test_expect_success 'and its noise is exact, whatever its iterations share' '
+	unit="a[i] : N(0, 1)" head="s = 0; for (i = 0; i < n; i++)" &&
+	has_variance 25600160000 "$unit, x : N(0, 1)" "$head s += a[i] + (i % 2 ? 0 : 2 * x);" &&
+	has_variance 1.25e-5 "$unit" "$head s += a[i] + a[i + n]; s /= i;" &&
+	has_variance 640000 "$unit" "$head s += a[i] - a[n - 1 - i];" &&
+	has_variance 6.25e-6 "$unit" "c = 0.0; $head { s += a[i] + 0 * a[i + n]; c++; } s /= c;" &&
+	has_variance 2879864 "$unit" "t = 0; $head { if (i % 6 == 0) t = a[i]; s += t + 0 * a[i + n]; }" "first;m=40000"
+'
+
+test_expect_success 'a sum may pass through a temporary or a choice, as it may for the plugin' '
+	while read -r body
+	do
+		printf "%s\n" "double total(const double *a, int n) { double s, t;" \
+			"/* perforate: block { inputs: a[i] : U(9, 11); outputs: mean(|s|) < 20; } */" \
+			"{ s = 0; for (int i = 0; i < n; i++) { $body } } return s; }" \
+			"int main(void) { double a[60]; for (int i = 0; i < 60; i++) a[i] = 10;" \
+			"return total(a, 60) != 600; }" >through.c &&
+		noise solve --set n=60 through.c >plan &&
+		grep ",extrapolate" plan &&
+		with_plugin $CC +plan=plan -o through through.c &&
+		./through || return 1
+	done <<-\EOF &&
+	t = s + a[i]; s = t;
+	double u = s; u += a[i]; s = u;
+	s = i < n ? s + a[i] : s;
+	if (i % 7) t = a[i] + s; else t = s + 10; s = t;
+	EOF
+	faulty "5:.*the body both steps s and reads it" "$unit" "mean(|u|) < 1" \
+		"u = 0; $head { t = s + a[i]; s = t; u += t; }"
+'
+
+test_expect_success 'what is under #if 0 is neither a loop nor a block' '
+	loop="for (i = 0; i < n; i++) s += a[i];" &&
+	specify "a[i] : U(0, 1)" "mean(|s|) < n / 10" "$SUM" &&
+	printf "%s\n" "double f(double *a, int n) { double s = 0; int i;" "#if 0 /* can'\''t */" \
+		"#ifdef X" "#else" "$loop" "#endif" "# elif 1" "/*" "#if 0" "*/" "$loop" "#else" "$loop" "#endif" \
+		"return s; }" >dead.c &&
+	noise solve --source dead.c --set n=9 a.spec | grep "dead.c:11:1," &&
+	sed -i 11d dead.c &&
+	refuses "dead.c has no loop with this text" solve --source dead.c a.spec &&
+	{ echo "#if 0" && cat sum.c && echo "#endif" && cat sum.c; } >twice.c &&
+	noise solve --set n=20 twice.c >plan &&
+	prints "twice.c:$((30 + $(wc -l <sum.c)))" eval "\"\$TOOL\" plan read plan | cut -d : -f 1,2"
+'
+
 test_expect_success 'what is not linear is simulated' '
 	specify "a[i] : N(0, 1)" "P(rel(s) > 0.4) < 0.05" "s = 0; for (i = 0; i < n; i++) s += a[i] * a[i];" &&
 	refuses "a.spec:5:37: this is not linear.*needs --set n=" solve --loop a.c:1 a.spec &&
@@ -293,6 +350,17 @@ Hist("sparse") sparse 30 0.005 60 160 500
 auto heavy 40 0.005 60 120 1500
 U sparse 30 0.005 60 160 900
 EOF
+
+test_expect_success 'a sample that is too small to have met the tail is allowed for' '
+	./draw heavy 60 >few &&
+	for limit in 60 200 100000
+	do
+		observes auto heavy 100 "P(|s| > $limit) < 0.005" --data a=few &&
+		awk "\$1 > $limit { over++ } END { print over / NR; exit over / NR >= 0.005 }" noises ||
+		return 1
+	done &&
+	grep modulo total.conf
+'
 
 test_expect_success 'a normal bound would not, and says so' '
 	observes "Gamma(0.01, 100)" skewed 50 "P(|s| > 200) < 0.01" --bound normal 2>err &&

@@ -52,11 +52,12 @@ test_expect_success 'a record build computes what a plain one does' '
 
 test_expect_success 'the family and the model are found' '
 	noise analyse --format tsv --rates 0.5 fitted alike >table &&
-	prints "sum iid iid hoeffding held-out" analysed independent pattern suggested model bound_kind observed_on &&
+	prints "sum iid iid chernoff held-out" analysed independent pattern suggested model bound_kind observed_on &&
 	prints "sum overlap:5 overlap" analysed overlapping pattern suggested model &&
 	prints "mean walk walk" analysed walking pattern suggested model &&
 	prints "sum-division gamma chebyshev" analysed dividing pattern model bound_kind &&
-	prints "argmin-sum uniform-z chebyshev1" analysed choosing pattern model bound_kind &&
+	prints "argmin-sum simulated simulated" analysed choosing pattern model bound_kind &&
+	holds "$(analysed choosing analytic) > 3 * $(analysed choosing bound)" &&
 	analysed independent distribution | grep "^U(.*,1)$" &&
 	analysed dividing distribution | grep -E "^Gamma\((1\.9|2)"
 '
@@ -70,11 +71,12 @@ test_expect_success 'predicted and observed noise are those of the formulas' '
 		agrees walking $column "$half_normal * sqrt(20 / 12) / 40" 0.06 &&
 		agrees dividing ${column}_sd "sqrt((1 / 39 - 1 / 79) / 12)" 0.06 || return 1
 	done &&
-	agrees independent bound "0.95 * sqrt(40 * log(200) / 2)" 0.01 &&
-	agrees independent worst "20 * 0.95" 0.01 &&
-	predict pattern=argmin-sum model=iid-uniform a=0 b=1 L=6 n=40 m=20 trials=50000 &&
+	bernstein="sqrt(2 * 40 / 12 * log(200)) + log(200) / 6" &&
+	agrees independent bound "$bernstein" 0.02 &&
+	agrees independent worst 20 0.01 &&
+	predict pattern=argmin-sum model=iid-uniform a=0 b=1 L=6 n=40 m=20 trials=50000 eps=0.0025 &&
 	agrees choosing observed "$(sed -n "s/^mean.//p" predicted)" 0.1 &&
-	agrees choosing simulated "0.95 * $(sed -n "s/^p99.//p" predicted)" 0.06
+	agrees choosing simulated "$(sed -n "s/^simulated.//p" predicted)" 0.06
 '
 
 for strategy in modulo truncate-end truncate-start random
@@ -94,7 +96,34 @@ test_expect_success 'on wider inputs, under-predictions are flagged' '
 	noise analyse --format tsv --rates 1/2 fitted wider >table &&
 	prints mean,bound analysed independent flag &&
 	noise analyse fitted wider >report &&
-	grep "^  [0-9] *sum  .* hoeffding .*% *UNDER-PREDICTED$" report
+	grep "^  [0-9] *sum  .* chernoff .*% *UNDER-PREDICTED$" report
+'
+
+# Each of the five loops has two rows, and all but an argmin have a bound even from few executions.
+for kind in skewed sparse heavy mixed
+do
+	test_expect_success "for $kind terms, no bound is exceeded more often than it states" '
+		{ test -x odd || with_plugin gcc -O2 +mode=record -o odd "$FIXTURES/noise/odd-terms.c" -lm; } &&
+		record unseen ./odd $kind 1 1500 &&
+		for executions in 1 12 60 600
+		do
+			record seen ./odd $kind $((executions + 1)) $executions &&
+			"$TOOL" analyse --list seen | "$TOOL" analyse --held-out unseen \
+				"modulo,1/2,extrapolate truncate-end,3/4,extrapolate" seen >table &&
+			awk -F "	" -v least=$((executions > 50 ? 10 : executions > 1 ? 8 : 0)) "
+				NR > 1 && \$29 != \"-\" { bounds++; if (\$30 > 0.01 || \$27 > \$31) { print; exit 1 } }
+				END { if (bounds < least) exit 1 }" table || return 1
+		done
+	'
+done
+
+test_expect_success 'a bound that is over half the result is not shown' '
+	noise analyse --rates 3/4 --format tsv seen >table &&
+	prints no figures "$(knob "$FIXTURES/noise/odd-terms.c" sum)" tells &&
+	noise analyse --rates 3/4 seen >report &&
+	grep "^  [0-9] *sum  .* too wide " report &&
+	noise analyse --rates 1/2 --format tsv fitted >table &&
+	prints yes analysed independent tells
 '
 
 test_expect_success 'the report has the five tables and the histograms' '
@@ -280,7 +309,7 @@ test_expect_success 'a long sum of independent terms is bounded at its whole len
 	EOF
 	record many ./recorder &&
 	noise analyse --format tsv --rates 1/2 many >table &&
-	holds "($(figures many.c:5 whole_bound) / (0.95 * sqrt(5e6 * log(200) / 2)) - 1) ^ 2 < 1e-4"
+	holds "($(figures many.c:5 whole_bound) / sqrt(5e6 / 12 / 0.005) - 1) ^ 2 < 1e-4"
 '
 
 test_expect_success 'threads that end in the middle of a loop give their buffers back' '

@@ -22,6 +22,17 @@ test_expect_success 'the report bounds the noise of a planned loop, and says on 
 	grep "^    if .*\.$" bound
 '
 
+test_expect_success 'and leaves out a bound that tells nothing' '
+	printf "%s\t" loop strategy rate extrapolate pattern whole_bound whole_original bound_kind assumption >forecasts &&
+	printf "tells\n" >>forecasts &&
+	printf "%s\tmodulo\t1/2\tno\tsum\t%s\t1857\tchebyshev\tso\t%s\n" a.c:1 15850 no a.c:2 158 yes >>forecasts &&
+	ROOT=$ROOT sh -c "root=\$ROOT state=. && . \"\$root/scripts/lib/common.sh\" &&
+		. \"\$root/scripts/lib/search/search.sh\" &&
+		explain_noise a.c:1 1:modulo,1/2 && explain_noise a.c:2 2:modulo,1/2" >lines &&
+	test 2 = "$(wc -l <lines)" &&
+	grep "off by at most 158 in" lines
+'
+
 test_expect_success 'the plans of the front are offered as levels' '
 	level=$(awk -F "\t" "\$NF == 1 { print \$12 }" results/front.tsv) &&
 	test -f "results/$level" &&

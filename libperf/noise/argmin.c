@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "noise/fit.h"
+#include "noise/sample.h"
 
 /* A sum of more uniform terms is drawn as one normal number, whose quantiles are within 1%. */
 #define MOST_DRAWN_TERMS 32
@@ -104,7 +105,7 @@ bool pf_argmin_simulate(struct pf_quantities *quantities,
 	pf_quantity_add(quantities, "abs_sd", sqrt(variance));
 	pf_quantity_add(quantities, "p95", pf_quantile(noises, trials, 0.95));
 	pf_quantity_add(quantities, "p99", pf_quantile(noises, trials, 0.99));
-	pf_quantity_add(quantities, "simulated", pf_quantile(noises, trials, 1 - eps));
+	pf_quantity_add(quantities, "simulated", pf_tolerance_bound(noises, trials, eps));
 	free(noises);
 	return true;
 }

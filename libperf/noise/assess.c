@@ -9,6 +9,11 @@
 
 #include "noise/bounds.h"
 #include "noise/evaluate.h"
+#include "noise/slices.h"
+
+/* A run that needs a longer tape than the first is tried in slices.  The second is about 5 GB. */
+#define SHORT_TAPE 500000
+#define LONGEST_TAPE 150000000
 
 /* A simulation has at least this many trials, and enough to see its rarest event this often. */
 #define LEAST_TRIALS 2000
@@ -63,22 +68,17 @@ static double predict(const struct pf_node *output, struct pf_noise noise, enum 
 		return pf_bound_variance(&noise);
 	if (!pf_node_is_named(output, "P"))
 		return pf_bound_moment(&noise, order_of(output));
-	if (method == PF_BY_CHERNOFF)
-		return pf_bound_tail(&noise, output->parts[2]->number);
+	if (method == PF_BY_NORMAL)
+		pf_assume_normal(&bounds, &noise, output->parts[2]->number);
 	pf_noise_describe(&bounds, &noise, output->parts[2]->number);
 	return pf_quantity(&bounds, pf_method_names[method]);
 }
 
-static void calculate(struct pf_assessment *assessment, struct pf_experiment *experiment,
-		      enum pf_method method, const struct pf_node *output)
+static void judge(struct pf_assessment *assessment, struct pf_experiment *experiment,
+		  enum pf_method method, const struct pf_node *output, struct pf_noise noise)
 {
-	const struct pf_value value = pf_experiment_noise(experiment, output);
-	struct pf_noise noise = PF_NO_NOISE;
-
 	if (is_relative(output))
 		pf_experiment_stop(experiment, PF_NOT_LINEAR, output, "rel() is not linear");
-	if (!pf_tape_noise(&experiment->tape, value, &noise))
-		pf_experiment_stop(experiment, PF_FAULTY, output, "out of memory");
 	if (method == PF_BY_HOEFFDING && pf_node_is_named(output, "P") &&
 	    isnan(noise.squared_widths))
 		pf_experiment_stop(experiment, PF_FAULTY, output,
@@ -90,8 +90,51 @@ static void calculate(struct pf_assessment *assessment, struct pf_experiment *ex
 	const double limit = pf_experiment_limit(experiment, output);
 
 	assessment->holds &= figure < limit;
-	assessment->departs |= noise.departure.variance > 0;
+	assessment->departs |= !pf_is_normal(&noise);
 	assessment->closeness[assessment->outputs++] = figure / limit;
+}
+
+/* Outputs that follow each other mostly limit one noise, which is then found once. */
+static bool calculate_in_slices(struct pf_assessment *assessment, struct pf_experiment *experiment,
+				enum pf_method method, const struct pf_policy *policy, double size)
+{
+	size_t known = PF_NO_SYMBOL;
+	struct pf_noise noise = PF_NO_NOISE;
+
+	for (const struct pf_node *output = experiment->model->block->parts[1]; output;
+	     output = output->next) {
+		if (pf_meaning(experiment->model, output) != known &&
+		    !pf_noise_by_slices(&noise, experiment, output, policy, size))
+			return false;
+		known = pf_meaning(experiment->model, output);
+		judge(assessment, experiment, method, output, noise);
+	}
+	return experiment->outcome == PF_RAN;
+}
+
+static void calculate(struct pf_assessment *assessment, struct pf_experiment *experiment,
+		      enum pf_method method, const struct pf_policy *policy, double size)
+{
+	experiment->tape.most = SHORT_TAPE;
+	pf_experiment_run(experiment, policy, size);
+
+	const bool is_long = experiment->tape.is_full;
+
+	if (is_long && calculate_in_slices(assessment, experiment, method, policy, size))
+		return;
+	*assessment = (struct pf_assessment){.holds = true};
+	experiment->tape.most = LONGEST_TAPE;
+	if (is_long)
+		pf_experiment_run(experiment, policy, size);
+	for (const struct pf_node *output = experiment->model->block->parts[1];
+	     output && experiment->outcome == PF_RAN; output = output->next) {
+		struct pf_noise noise;
+
+		if (!pf_tape_noise(&experiment->tape, pf_experiment_noise(experiment, output),
+				   &noise))
+			pf_experiment_stop(experiment, PF_FAULTY, output, "out of memory");
+		judge(assessment, experiment, method, output, noise);
+	}
 }
 
 static size_t trials_for(const struct pf_node *outputs)
@@ -206,10 +249,8 @@ enum pf_outcome pf_assess(struct pf_assessment *assessment, const struct pf_mode
 		return PF_FAULTY;
 	if (method == PF_BY_SIMULATION)
 		simulate(assessment, &experiment, policy, size);
-	else if (pf_experiment_run(&experiment, policy, size) == PF_RAN)
-		for (const struct pf_node *output = model->block->parts[1]; output;
-		     output = output->next)
-			calculate(assessment, &experiment, method, output);
+	else
+		calculate(assessment, &experiment, method, policy, size);
 	assessment->steps += experiment.steps;
 	assessment->iterations = experiment.iterations;
 	assessment->kept = experiment.kept;

@@ -18,7 +18,7 @@ extern const char *const pf_method_names[PF_METHOD_COUNT];
 
 struct pf_assessment {
 	bool holds;
-	bool departs;	       /* some noise is known not to be normal */
+	bool departs;	       /* some noise is not known to be normal */
 	struct pf_noise noise; /* of the first output */
 	uint64_t iterations, kept, fewest_trips, most_trips;
 	double closeness[PF_MOST_OUTPUTS]; /* each output's figure over its limit, unless simulated

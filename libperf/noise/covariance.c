@@ -88,7 +88,7 @@ static struct pf_noise noise_of_excesses(const struct pf_dense_terms *dense,
 					 const gsl_vector *excesses)
 {
 	struct pf_noise noise = {
-		.squared_widths = NAN, .least = NAN, .most = NAN, .is_normal = true};
+		.squared_widths = NAN, .least = NAN, .most = NAN, .is_near_normal = true};
 	gsl_vector *const product = gsl_vector_alloc(excesses->size);
 
 	gsl_blas_dgemv(CblasNoTrans, 1, dense->covariances, excesses, 0, product);

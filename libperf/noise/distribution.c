@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "noise/fit.h"
+#include "noise/sample.h"
 
 typedef bool fitter(struct pf_quantities *, const double *, size_t, struct pf_error *);
 
@@ -46,15 +47,8 @@ static struct pf_source histogram_source(const gsl_histogram_pdf *bins)
 		cubes += (bins->sum[i + 1] - bins->sum[i]) *
 			 pow(fabs(((double)i + 0.5) * width - mean) + width / 2, 3);
 
-	const double high = bins->range[bins->n],
-		     variance = squares - mean * mean + width * width / 12;
-
-	/* By Bernstein, the scale of a bounded tail is a third of its length. */
-	return (struct pf_source){low + mean,
-				  variance,
-				  low,
-				  high,
-				  {variance, cubes, (high - low - mean) / 3, mean / 3}};
+	return pf_bounded_source(low + mean, squares - mean * mean + width * width / 12, cubes, low,
+				 bins->range[bins->n]);
 }
 
 /* Its third absolute moment is at most the root of the second times the fourth. */
@@ -63,16 +57,17 @@ static struct pf_source gamma_source(double shape, double scale)
 	const double variance = shape * scale * scale;
 	const double cubes = variance * scale * sqrt(3 * (shape + 2));
 
-	return (struct pf_source){shape * scale, variance, NAN, NAN, {variance, cubes, scale, 0}};
+	return (struct pf_source){shape * scale, variance, NAN, NAN,
+				  .departure = {variance, cubes, scale, 0}};
 }
 
-struct pf_source pf_distribution_source(const struct pf_distribution *distribution)
+static struct pf_source stated_source(const struct pf_distribution *distribution)
 {
 	const double first = distribution->parameters[0], second = distribution->parameters[1];
 
 	switch (distribution->family) {
 	case PF_NORMAL:
-		return pf_unbounded_source(first, second);
+		return pf_normal_source(first, second);
 	case PF_UNIFORM:
 		return pf_uniform_source(first, second);
 	case PF_GAMMA:
@@ -80,6 +75,14 @@ struct pf_source pf_distribution_source(const struct pf_distribution *distributi
 	default:
 		return histogram_source(distribution->histogram);
 	}
+}
+
+struct pf_source pf_distribution_source(const struct pf_distribution *distribution)
+{
+	struct pf_source source = stated_source(distribution);
+
+	source.unseen = distribution->unseen;
+	return source;
 }
 
 double pf_distribution_draw(const struct pf_distribution *distribution, const gsl_rng *random)
@@ -139,8 +142,8 @@ static bool fit_histogram(struct pf_distribution *distribution, const struct pf_
 
 	if (!bins)
 		return pf_fail(error, "a histogram needs values that differ by a finite amount");
-	*distribution =
-		(struct pf_distribution){PF_HISTOGRAM, {0}, gsl_histogram_pdf_alloc(bins->n)};
+	*distribution = (struct pf_distribution){PF_HISTOGRAM,
+						 .histogram = gsl_histogram_pdf_alloc(bins->n)};
 	gsl_histogram_pdf_init(distribution->histogram, bins);
 	gsl_histogram_free(bins);
 	return true;
@@ -215,6 +218,8 @@ bool pf_distribution_fit(struct pf_distribution *distribution, const char *path,
 			  ((pf_sort_sample(&data, error) && fit_data(distribution, &data, error)) ||
 			   pf_fail_at(error, path, 0, "%s", error->message));
 
+	if (done)
+		distribution->unseen = pf_sample_source(data.values, data.count).unseen;
 	pf_numbers_free(&data);
 	return done;
 }

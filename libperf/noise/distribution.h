@@ -22,6 +22,7 @@ struct pf_distribution {
 	enum pf_family family;
 	double parameters[2];
 	gsl_histogram_pdf *histogram;
+	struct pf_unseen unseen; /* if it was fitted */
 };
 
 /* NULL, or what is wrong with its parameters. */

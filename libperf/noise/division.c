@@ -10,7 +10,7 @@ bool pf_division_noise(struct pf_noise *noise, const struct pf_division *divisio
 	const double all = (double)selection->n * division->shape;
 
 	*noise = (struct pf_noise){
-		.squared_widths = NAN, .least = NAN, .most = NAN, .is_normal = true};
+		.squared_widths = NAN, .least = NAN, .most = NAN, .is_near_normal = true};
 	if (selection->m == selection->n)
 		return true;
 	if (run <= 1)

@@ -2,7 +2,6 @@
 #include "noise/evaluate.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "noise/functions.h"
 
@@ -51,27 +50,21 @@ static size_t evaluate_index(struct pf_experiment *experiment, const struct pf_n
 	return 0;
 }
 
-static bool has(const struct pf_series *series, size_t index)
+static struct pf_value store(struct pf_experiment *experiment, const struct pf_node *node,
+			     struct pf_table *series, size_t index, struct pf_value value)
 {
-	return index < series->capacity && !isnan(series->values[index].scale);
+	if (!pf_table_store(series, index, value))
+		pf_experiment_stop(experiment, PF_FAULTY, node, "out of memory");
+	return value;
 }
 
-static struct pf_value store(struct pf_experiment *experiment, const struct pf_node *node,
-			     struct pf_series *series, size_t index, struct pf_value value)
+struct pf_value pf_unless_stale(struct pf_experiment *experiment, const struct pf_node *node,
+				struct pf_value value)
 {
-	if (index >= series->capacity) {
-		const size_t capacity = index + index / 2 + 16;
-		struct pf_value *const values =
-			reallocarray(series->values, capacity, sizeof(value));
-
-		if (!values) {
-			pf_experiment_stop(experiment, PF_FAULTY, node, "out of memory");
-			return value;
-		}
-		for (series->values = values; series->capacity < capacity; series->capacity++)
-			values[series->capacity].scale = NAN;
-	}
-	return series->values[index] = value;
+	if (value.entry != PF_STALE)
+		return value;
+	pf_experiment_stop(experiment, PF_FAULTY, node, "this comes from another iteration");
+	return pf_constant(0);
 }
 
 static double compute(int operation, double a, double b)
@@ -117,8 +110,9 @@ struct pf_value pf_operate(struct pf_experiment *experiment, const struct pf_nod
 }
 
 /* A normal or uniform distribution may lie at a random place, and so make a walk. */
-static struct pf_value draw(struct pf_experiment *experiment, const struct pf_symbol *symbol)
+static struct pf_value draw(struct pf_experiment *experiment, size_t number, size_t index)
 {
+	const struct pf_symbol *const symbol = &experiment->model->symbols[number];
 	const struct pf_node *const node = symbol->declaration->parts[1], *const first =
 										  node->parts[0];
 	struct pf_distribution distribution = symbol->distribution;
@@ -148,22 +142,24 @@ static struct pf_value draw(struct pf_experiment *experiment, const struct pf_sy
 
 	const struct pf_source source = pf_distribution_source(&distribution);
 
-	return pf_tape_add(&experiment->tape, origin, pf_tape_draw(&experiment->tape, &source));
+	return pf_tape_add(&experiment->tape, origin,
+			   pf_tape_draw(&experiment->tape, &source, number, index));
 }
 
 static struct pf_value element_of(struct pf_experiment *experiment, size_t number, size_t index)
 {
 	const struct pf_symbol *const symbol = &experiment->model->symbols[number];
 	const struct pf_node *const input = symbol->declaration, *const meaning = input->parts[1];
-	struct pf_series *const series = &experiment->memory[number].series;
+	struct pf_table *const series = &experiment->memory[number].series;
+	const struct pf_value *const known = pf_table_find(series, index);
 
-	if (has(series, index))
-		return series->values[index];
+	if (known)
+		return *known;
 	if (input->parts[0])
 		experiment->memory[pf_meaning(experiment->model, input->parts[0])].value =
 			pf_constant((double)index);
 	return store(experiment, input, series, index,
-		     meaning->kind == PF_DISTRIBUTION ? draw(experiment, symbol)
+		     meaning->kind == PF_DISTRIBUTION ? draw(experiment, number, index)
 						      : pf_evaluate(experiment, meaning));
 }
 
@@ -173,13 +169,15 @@ void pf_evaluate_clause(struct pf_experiment *experiment, const struct pf_node *
 	const struct pf_symbol *const symbol = &experiment->model->symbols[number];
 	struct pf_memory *const memory = &experiment->memory[number];
 	const size_t point = symbol->is_in_loop ? experiment->iterations : memory->evaluations++;
+	const struct pf_value *const known = pf_table_find(&memory->series, point);
 
-	if (has(&memory->series, point)) {
-		memory->value = memory->series.values[point];
+	if (known) {
+		memory->value = *known;
 		return;
 	}
 	experiment->drawing = memory;
-	memory->value = store(experiment, clause, &memory->series, point, draw(experiment, symbol));
+	memory->value =
+		store(experiment, clause, &memory->series, point, draw(experiment, number, point));
 	store(experiment, clause, &memory->history, memory->length++, memory->value);
 }
 
@@ -194,9 +192,16 @@ static struct pf_value evaluate_call(struct pf_experiment *experiment, const str
 
 		if (!ago)
 			pf_experiment_stop(experiment, PF_FAULTY, first, "prev counts from 1");
-		return ago <= clause->length && has(&clause->history, clause->length - ago) && ago
-			       ? clause->history.values[clause->length - ago]
-			       : pf_constant(0);
+		if (experiment->slice)
+			pf_experiment_stop(experiment, PF_FAULTY, node,
+					   "this may be of another slice");
+
+		const struct pf_value *const earlier =
+			ago <= clause->length
+				? pf_table_find(&clause->history, clause->length - ago)
+				: NULL;
+
+		return earlier ? *earlier : pf_constant(0);
 	}
 
 	const double a = pf_evaluate_number(experiment, first);
@@ -244,22 +249,23 @@ static struct pf_value evaluate_range_sum(struct pf_experiment *experiment,
 	const size_t from = evaluate_index(experiment, node->parts[1]);
 	const size_t to = evaluate_index(experiment, node->parts[2]);
 	struct pf_memory *const memory = &experiment->memory[symbol];
-	struct pf_series *const totals = &memory->series;
+	struct pf_table *const totals = &memory->series;
 
 	if (!memory->length && is_closed(experiment->model, node->parts[0], symbol)) {
 		store(experiment, node, totals, from, pf_constant(0));
 		memory->length = from + 1;
 	}
-	if (from >= to || !has(totals, from))
+	if (from >= to || !pf_table_find(totals, from))
 		return add_terms(experiment, node, pf_constant(0), from, to);
 	for (; memory->length <= to; memory->length++) {
 		store(experiment, node, totals, memory->length,
-		      add_terms(experiment, node, totals->values[memory->length - 1],
+		      add_terms(experiment, node, *pf_table_find(totals, memory->length - 1),
 				memory->length - 1, memory->length));
 		if (experiment->outcome != PF_RAN)
 			return pf_constant(0);
 	}
-	return pf_operate(experiment, node, '-', totals->values[to], totals->values[from]);
+	return pf_operate(experiment, node, '-', *pf_table_find(totals, to),
+			  *pf_table_find(totals, from));
 }
 
 static struct pf_value evaluate_unary(struct pf_experiment *experiment, const struct pf_node *node)
@@ -299,9 +305,9 @@ struct pf_value pf_evaluate(struct pf_experiment *experiment, const struct pf_no
 	case PF_NAME:
 		if (experiment->model->symbols[meaning].kind == PF_DECLARED)
 			return element_of(experiment, meaning, 0);
-		return experiment->memory[meaning].value;
+		return pf_unless_stale(experiment, node, experiment->memory[meaning].value);
 	case PF_DRAWN:
-		return experiment->memory[meaning].value;
+		return pf_unless_stale(experiment, node, experiment->memory[meaning].value);
 	case PF_INDEX:
 		return element_of(experiment, meaning, evaluate_index(experiment, parts[1]));
 	case PF_CALL:

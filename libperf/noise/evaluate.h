@@ -13,6 +13,10 @@ double pf_evaluate_number(struct pf_experiment *experiment, const struct pf_node
 struct pf_value pf_operate(struct pf_experiment *experiment, const struct pf_node *node,
 			   int operation, struct pf_value a, struct pf_value b);
 
+/* For reading a variable: a stale VALUE stops the run. */
+struct pf_value pf_unless_stale(struct pf_experiment *experiment, const struct pf_node *node,
+				struct pf_value value);
+
 /* Gives a clause's expression its value: the same in both runs, at the same point. */
 void pf_evaluate_clause(struct pf_experiment *experiment, const struct pf_node *clause);
 

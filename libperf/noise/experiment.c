@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "noise/experiment.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "noise/evaluate.h"
@@ -29,15 +28,19 @@ static void note_values(struct pf_experiment *experiment)
 		experiment->memory[i].before_loop = experiment->memory[i].value;
 }
 
-/* By running its head alone, as the plugin counts on entry. */
+/* By running its head alone, as the plugin counts on entry.  It notes where that ends. */
 static uint64_t count_trips(struct pf_experiment *experiment, const struct pf_node *loop)
 {
 	uint64_t trips = 0;
 
 	for (; goes_on(experiment, loop); trips++)
 		execute(experiment, loop->parts[2]);
-	for (size_t i = 0; i < experiment->model->symbol_count; i++)
-		experiment->memory[i].value = experiment->memory[i].before_loop;
+	for (size_t i = 0; i < experiment->model->symbol_count; i++) {
+		struct pf_memory *const memory = &experiment->memory[i];
+
+		memory->after_loop = memory->value;
+		memory->value = memory->at_slice = memory->before_loop;
+	}
 	return trips;
 }
 
@@ -80,9 +83,94 @@ static void execute_chosen_loop(struct pf_experiment *experiment, const struct p
 	experiment->most_trips = trips > experiment->most_trips ? trips : experiment->most_trips;
 }
 
+static void mark_stale(struct pf_experiment *experiment)
+{
+	for (size_t i = 0; i < experiment->model->symbol_count; i++)
+		if (experiment->model->symbols[i].is_set_in_loop &&
+		    !experiment->model->symbols[i].is_sum)
+			experiment->memory[i].value = (struct pf_value){.entry = PF_STALE};
+}
+
+/* To the slice's first iteration, by the values of what the head of LOOP steps. */
+static void enter_slice(struct pf_experiment *experiment, const struct pf_node *loop)
+{
+	if (!experiment->slice->first && !experiment->policy)
+		experiment->slice->trips = count_trips(experiment, loop);
+	for (const struct pf_node *step = loop->parts[2]; step; step = step->next) {
+		struct pf_memory *const memory =
+			&experiment->memory[pf_meaning(experiment->model, step)];
+
+		if (memory->at_slice.entry || memory->after_loop.entry)
+			pf_experiment_stop(experiment, PF_FAULTY, step, "this step is random");
+		memory->value = memory->at_slice;
+	}
+	experiment->iterations = experiment->slice->first;
+	mark_stale(experiment);
+}
+
+/* A sum gets a term that is random, though always 0, so that only linear use of it passes. */
+static void leave_slice(struct pf_experiment *experiment, const struct pf_node *loop)
+{
+	const struct pf_source nothing = pf_uniform_source(0, 0);
+
+	for (size_t i = 0; i < experiment->model->symbol_count; i++) {
+		struct pf_memory *const memory = &experiment->memory[i];
+
+		if (experiment->policy)
+			memory->at_slice = memory->value;
+		if (experiment->model->symbols[i].is_sum)
+			memory->value =
+				pf_tape_add(&experiment->tape, memory->value,
+					    pf_tape_draw(&experiment->tape, &nothing, i, 0));
+	}
+	for (const struct pf_node *step = loop->parts[2]; step; step = step->next) {
+		struct pf_memory *const memory =
+			&experiment->memory[pf_meaning(experiment->model, step)];
+
+		memory->value = memory->after_loop;
+	}
+	experiment->iterations = experiment->fewest_trips = experiment->most_trips =
+		experiment->slice->trips;
+}
+
+static void execute_slice(struct pf_experiment *experiment, const struct pf_node *loop)
+{
+	const struct pf_policy *const policy = experiment->policy;
+	struct pf_slice *const slice = experiment->slice;
+	const uint64_t steps_before = experiment->steps;
+
+	if (experiment->has_looped)
+		pf_experiment_stop(experiment, PF_FAULTY, loop, "this is entered again");
+	experiment->has_looped = true;
+	note_values(experiment);
+	enter_slice(experiment, loop);
+
+	const struct pf_selection selection = selection_for(policy, slice->trips);
+
+	for (; experiment->iterations < slice->end && goes_on(experiment, loop);
+	     experiment->iterations++) {
+		if (pf_selection_runs(&selection, experiment->iterations)) {
+			execute(experiment, loop->parts[3]);
+			experiment->kept++;
+			mark_stale(experiment);
+		}
+		execute(experiment, loop->parts[2]);
+	}
+	if (experiment->has_returned)
+		pf_experiment_stop(experiment, PF_FAULTY, loop, "this is left early");
+	if (policy && policy->extrapolates)
+		extrapolate(experiment, selection.weight);
+	leave_slice(experiment, loop);
+	slice->steps = experiment->steps - steps_before;
+}
+
 static void execute_loop(struct pf_experiment *experiment, const struct pf_node *loop)
 {
 	execute(experiment, loop->parts[0]);
+	if (loop == experiment->model->loop && experiment->slice) {
+		execute_slice(experiment, loop);
+		return;
+	}
 	if (loop == experiment->model->loop) {
 		execute_chosen_loop(experiment, loop);
 		return;
@@ -102,7 +190,8 @@ static void assign(struct pf_experiment *experiment, const struct pf_node *node)
 
 	*target = node->operation == '='
 			  ? value
-			  : pf_operate(experiment, node, node->operation, *target, value);
+			  : pf_operate(experiment, node, node->operation,
+				       pf_unless_stale(experiment, node, *target), value);
 }
 
 static void execute(struct pf_experiment *experiment, const struct pf_node *list)
@@ -150,13 +239,7 @@ static void run_block(struct pf_experiment *experiment, const struct pf_policy *
 	experiment->steps = experiment->iterations = experiment->kept = experiment->most_trips = 0;
 	experiment->fewest_trips = UINT64_MAX;
 	execute(experiment, model->block->parts[2]);
-	experiment->has_returned = false;
-}
-
-static void forget(struct pf_series *series)
-{
-	for (size_t i = 0; i < series->capacity; i++)
-		series->values[i].scale = NAN;
+	experiment->has_returned = experiment->has_looped = false;
 }
 
 enum pf_outcome pf_experiment_run(struct pf_experiment *experiment, const struct pf_policy *policy,
@@ -164,7 +247,8 @@ enum pf_outcome pf_experiment_run(struct pf_experiment *experiment, const struct
 {
 	pf_tape_free(&experiment->tape);
 	for (size_t i = 0; i < experiment->model->symbol_count; i++) {
-		forget(&experiment->memory[i].series);
+		pf_table_clear(&experiment->memory[i].series);
+		pf_table_clear(&experiment->memory[i].history);
 		experiment->memory[i].length = 0;
 	}
 	experiment->outcome = PF_RAN;
@@ -179,7 +263,9 @@ struct pf_value pf_experiment_noise(struct pf_experiment *experiment, const stru
 	const struct pf_memory *const memory =
 		&experiment->memory[pf_meaning(experiment->model, output)];
 
-	return pf_operate(experiment, output, '-', memory->value, memory->original);
+	return pf_operate(experiment, output, '-',
+			  pf_unless_stale(experiment, output, memory->value),
+			  pf_unless_stale(experiment, output, memory->original));
 }
 
 double pf_experiment_limit(struct pf_experiment *experiment, const struct pf_node *output)
@@ -199,8 +285,8 @@ bool pf_experiment_begin(struct pf_experiment *experiment, const struct pf_model
 void pf_experiment_free(struct pf_experiment *experiment)
 {
 	for (size_t i = 0; experiment->memory && i < experiment->model->symbol_count; i++) {
-		free(experiment->memory[i].series.values);
-		free(experiment->memory[i].history.values);
+		pf_table_free(&experiment->memory[i].series);
+		pf_table_free(&experiment->memory[i].history);
 	}
 	free(experiment->memory);
 	pf_tape_free(&experiment->tape);

@@ -8,7 +8,7 @@
 
 #include "noise/model.h"
 #include "noise/selection.h"
-#include "noise/tape.h"
+#include "noise/table.h"
 
 /* A way to perforate, for a loop of any length. */
 struct pf_policy {
@@ -24,19 +24,28 @@ enum pf_outcome {
 	PF_FAULTY,
 };
 
-struct pf_series {
-	struct pf_value *values; /* NAN where there is none yet */
-	size_t capacity;
-};
-
 struct pf_memory {
 	struct pf_value value, original; /* now, and as the whole run left it */
 	struct pf_value before_loop;
-	struct pf_series series; /* an input's elements; a sum's running totals; a clause's draws */
-	struct pf_series history; /* a clause's draws, in their order */
-	size_t length;		  /* of the totals, or of the history */
+	struct pf_table series;	 /* an input's elements; a sum's running totals; a clause's draws */
+	struct pf_table history; /* a clause's draws, in their order */
+	size_t length;		 /* of the totals, or of the history */
 	size_t evaluations;
+	struct pf_value at_slice, after_loop; /* as the loop's head alone has left it by then */
 };
+
+/*
+ * A stretch of the loop's iterations, which alone are run; each slice starts where the last ended.
+ * The run fails if anything but a sum would have come out of the others.
+ */
+struct pf_slice {
+	uint64_t first, end;
+	uint64_t trips; /* of the whole loop, which the first slice counts */
+	uint64_t steps; /* that the loop took in the latest run */
+};
+
+/* In a slice, the entry of a value that an iteration outside it might have set. */
+#define PF_STALE UINT32_MAX
 
 struct pf_experiment {
 	const struct pf_model *model;
@@ -45,12 +54,13 @@ struct pf_experiment {
 	struct pf_tape tape;
 	enum pf_outcome outcome;
 	const struct pf_policy *policy; /* NULL in the whole run */
+	struct pf_slice *slice;		/* NULL for the whole loop */
 	struct pf_memory *drawing;	/* the clause that prev() looks at */
 	uint64_t steps;
 	uint64_t iterations;		   /* of the loop, over all its entries in this run */
 	uint64_t kept;			   /* of those */
 	uint64_t fewest_trips, most_trips; /* for one entry */
-	bool has_returned;
+	bool has_returned, has_looped;
 };
 
 /* Without a generator. */

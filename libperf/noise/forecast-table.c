@@ -27,7 +27,7 @@ void pf_print_forecast_header(FILE *out)
 	      "observed_on\tfitted_executions\tobserved_executions\t"
 	      "original\toriginal_sd\tpredicted\tpredicted_sd\tobserved\tobserved_sd\t"
 	      "p95\tp99\tmax\tbound\texceeded\tworst\trelative\ttail\tsimulated\tanalytic\tflag\t"
-	      "cut\twhole_original\twhole_bound\n",
+	      "cut\twhole_original\twhole_bound\ttells\n",
 	      out);
 }
 
@@ -73,11 +73,8 @@ static void put_terms_assumption(FILE *out, const struct pf_fitted_model *model)
 		fputs(terms.kind == PF_WALKING ? "each term is the last and an independent step"
 					       : "the terms are independent",
 		      out);
-	if (!strcmp(model->bound, "hoeffding"))
-		fprintf(out, ", from %.3g to %.3g", terms.source.low, terms.source.high);
-	else
-		fprintf(out, ", with mean %.3g and standard deviation %.3g", terms.source.mean,
-			sqrt(terms.source.variance));
+	fprintf(out, ", distributed as recorded, with mean %.3g and standard deviation %.3g",
+		terms.source.mean, sqrt(terms.source.variance));
 }
 
 static void put_model(FILE *out, const struct pf_fitted_model *model)
@@ -102,7 +99,7 @@ static void put_model(FILE *out, const struct pf_fitted_model *model)
 			model->width);
 		break;
 	case PF_MODEL_SIMULATED:
-		fputs("executions are like the recorded ones, which no model covers", out);
+		fputs("executions are like the recorded ones", out);
 		break;
 	}
 }
@@ -120,7 +117,7 @@ static void put_row(FILE *out, const char *loop, const struct row *row)
 	const struct pf_knob *const knob = subject->knob;
 	const struct pf_comparison *const result = &row->comparison;
 	const bool is_argmin = subject->sample->pattern == PF_ARGMIN_SUM;
-	double original, bound;
+	const struct pf_whole_figures whole = pf_whole_figures(&row->model, row->observed);
 
 	fprintf(out, "%s\t%s\t%s\t%u/%u\t%s\t%s", loop, pf_pattern_name(subject->sample->pattern),
 		pf_strategy_name(knob->strategy), knob->rate.skipped, knob->rate.out_of,
@@ -130,17 +127,21 @@ static void put_row(FILE *out, const char *loop, const struct row *row)
 	put_model(out, &row->model);
 	fprintf(out, "\t%s\t%zu\t%zu", row->observed == row->fitted ? "fitted" : "held-out",
 		row->fitted->count, row->observed->count);
-	PUT_NUMBERS(out, result->original, result->original_sd, result->predicted,
-		    result->predicted_sd, result->observed, result->observed_sd, result->p95,
-		    result->p99, result->most, result->bound, result->exceeded,
-		    pf_worst_noise(subject, row->observed),
-		    is_argmin ? NAN : pf_relative_noise(&row->suggested, row->fitted), result->tail,
-		    row->simulated, is_argmin ? row->suggested.constant.bound : NAN);
+	PUT_NUMBERS(
+		out, result->original, result->original_sd, result->predicted, result->predicted_sd,
+		result->observed, result->observed_sd, result->p95, result->p99, result->most,
+		result->bound,
+		isnan(result->bound) ? NAN : (double)result->beyond / (double)row->observed->count,
+		pf_worst_noise(subject, row->observed),
+		is_argmin ? NAN : pf_relative_noise(&row->suggested, row->fitted), result->tail,
+		row->simulated,
+		is_argmin
+			? pf_if_confirmed(row->suggested.constant.bound, row->fitted, subject->eps)
+			: NAN);
 	fprintf(out, "\t%s\t%s", flag_of(result),
 		subject->sample->flags & PF_RECORD_CUT ? "yes" : "no");
-	pf_whole_figures(&original, &bound, &row->model, row->observed);
-	PUT_NUMBERS(out, original, bound);
-	fputc('\n', out);
+	PUT_NUMBERS(out, whole.original, whole.bound);
+	fprintf(out, "\t%s\n", whole.tells ? "yes" : "no");
 }
 
 bool pf_print_forecast(FILE *out, const char *loop, const struct pf_perforation *subject,

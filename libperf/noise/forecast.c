@@ -4,9 +4,12 @@
 #include <gsl/gsl_sort_double.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "noise/argmin.h"
+#include "noise/bounds.h"
 #include "noise/fit.h"
+#include "noise/sample.h"
 
 /* A mean is missed beyond both chance and what taking a few terms as normal costs. */
 #define STANDARD_ERRORS 3
@@ -19,6 +22,15 @@
 #define ENOUGH_EXECUTIONS 30
 
 #define SIMULATED_TRIALS 20000
+
+/* A simulation aims at this share of eps, since no sample could confirm a bound at eps itself. */
+#define SIMULATED_SHARE 0.25
+
+/* A quantile of recorded noise has no slack of its own, as formulas do, for other inputs. */
+#define QUANTILE_MARGIN 1.25
+
+/* A bound tells something while it is below this share of the result. */
+#define TELLING_SHARE 0.5
 
 struct moments {
 	double count, mean, squares;
@@ -75,6 +87,10 @@ static struct pf_noise division_noise(const struct pf_perforation *subject,
 
 	if (!pf_division_noise(&noise, &subject->fit->division, &selection, &ignored))
 		noise.variance = INFINITY;
+	noise.unseen = subject->fit->residuals;
+	noise.unseen.chance *= (double)selection.n;
+	noise.unseen.reach /= (double)selection.m * fabs(subject->fit->source.mean);
+	noise.unseen.mean_error = 0;
 	return noise;
 }
 
@@ -96,6 +112,11 @@ static struct pf_forecast forecast(const struct pf_fitted_model *model,
 				    pf_quantity(&bounds, model->bound)};
 }
 
+static double size_of(const struct pf_outcome *outcome)
+{
+	return fabs(outcome->noise) - ROUNDING * fabs(outcome->original);
+}
+
 /* The caller's to free; NULL if memory ran out. */
 static double *sorted_sizes(const struct pf_outcomes *outcomes)
 {
@@ -114,14 +135,15 @@ bool pf_compare(struct pf_comparison *comparison, const struct pf_fitted_model *
 	const size_t count = outcomes->count;
 	const double share = 1 / (double)count, eps = model->subject->eps;
 	struct moments original = {0}, observed = {0}, predicted = {0};
-	double variance = 0, bound = 0, shortfall = 0, beyond = 0;
+	double variance = 0, bound = 0, shortfall = 0;
+	long beyond = 0;
 	double *const sizes = sorted_sizes(outcomes);
 
 	if (!sizes)
 		return pf_out_of_memory(error);
 	for (const struct pf_outcome *one = outcomes->items; one < outcomes->items + count; one++) {
 		const struct pf_forecast expected = forecast(model, one);
-		const double size = fabs(one->noise) - ROUNDING * fabs(one->original);
+		const double size = size_of(one);
 
 		add_value(&original, one->original);
 		add_value(&observed, shown_noise(model->subject, one));
@@ -143,9 +165,9 @@ bool pf_compare(struct pf_comparison *comparison, const struct pf_fitted_model *
 		.p99 = pf_quantile(sizes, count, 0.99),
 		.tail = pf_quantile(sizes, count, 1 - eps),
 		.most = sizes[count - 1],
-		.exceeded = beyond * share,
+		.beyond = beyond,
 		.misses_mean = shortfall > STANDARD_ERRORS * sqrt(variance * share),
-		.misses_bound = beyond > eps * (double)count,
+		.misses_bound = (double)beyond > eps * (double)count,
 	};
 	free(sizes);
 	return true;
@@ -197,32 +219,47 @@ struct pf_fitted_model pf_suggested_model(const struct pf_perforation *subject,
 		.subject = subject,
 		.kind = is_division ? PF_MODEL_GAMMA : PF_MODEL_TERMS,
 		.terms = subject->fit->suggested,
-		.bound = is_division ? "chebyshev" : "hoeffding",
+		.bound = is_division ? "chebyshev" : "chernoff",
 	};
 }
 
-/* Sets the BOUND of MODEL; to infinity if it under-predicts, or has none. */
+double pf_if_confirmed(double bound, const struct pf_outcomes *outcomes, double eps)
+{
+	long beyond = 0;
+
+	for (size_t i = 0; i < outcomes->count; i++)
+		beyond += size_of(&outcomes->items[i]) > bound;
+	return beyond <= pf_tolerated(outcomes->count, eps) ? bound : NAN;
+}
+
+/*
+ * Sets the BOUND of MODEL; to infinity unless the executions bear it out.  Where they are too few
+ * to, only Chebyshev's will do, which has room for terms that are not quite as the model has them;
+ * and only if a term beyond the recorded ones is itself rare.
+ */
 static bool test_model(double *bound, const struct pf_fitted_model *model,
 		       const struct pf_outcomes *outcomes, struct pf_error *error)
 {
+	const long tolerated = pf_tolerated(outcomes->count, model->subject->eps);
 	struct pf_comparison result;
 
+	*bound = INFINITY;
+	if (tolerated < 0 && (strcmp(model->bound, "chebyshev") ||
+			      model->subject->fit->source.unseen.chance > model->subject->eps))
+		return true;
 	if (!pf_compare(&result, model, outcomes, error))
 		return false;
-
-	const bool misses =
-		result.misses_bound || (result.misses_mean && outcomes->count >= ENOUGH_EXECUTIONS);
-
-	*bound = misses || isnan(result.bound) ? INFINITY : result.bound;
+	if ((!result.beyond || result.beyond <= tolerated) && !isnan(result.bound) &&
+	    !(result.misses_mean && outcomes->count >= ENOUGH_EXECUTIONS))
+		*bound = result.bound;
 	return true;
 }
 
-/* Hoeffding's bound rests on a range that some terms leave; Chebyshev's only on the variance. */
 static bool test_terms(double *bound, struct pf_fitted_model *model, enum pf_terms_kind kind,
 		       const struct pf_outcomes *outcomes, struct pf_error *error)
 {
 	model->terms = kind;
-	model->bound = "hoeffding";
+	model->bound = "chernoff";
 	if (!test_model(bound, model, outcomes, error))
 		return false;
 	if (isfinite(*bound))
@@ -256,38 +293,57 @@ static bool choose_terms(double *bound, struct pf_fitted_model *model,
 	return true;
 }
 
-/* Too few executions have no quantile so far out; Chebyshev's bound needs only their moments. */
+/* Too few executions have no quantile so far out, but some still show their moments and tail. */
+static void bound_by_sizes(struct pf_fitted_model *model, const double *sizes, size_t count)
+{
+	const struct pf_source size = pf_sample_source(sizes, count);
+	struct pf_noise noise = PF_NO_NOISE;
+	struct pf_quantities bounds = {0};
+
+	model->constant.size = size.mean;
+	model->constant.bound =
+		QUANTILE_MARGIN * pf_tolerance_bound(sizes, count, model->subject->eps);
+	model->bound = "simulated";
+	if (!isnan(model->constant.bound))
+		return;
+	pf_noise_add(&noise, &size, 1, 1);
+	pf_noise_describe(&bounds, &noise, model->subject->eps);
+	if (count >= ENOUGH_EXECUTIONS)
+		model->constant.bound = pf_quantity(&bounds, "chebyshev");
+	model->bound = isnan(model->constant.bound) ? "-" : "chebyshev";
+}
+
 static bool simulate_model(struct pf_fitted_model *model, const struct pf_outcomes *outcomes,
 			   struct pf_error *error)
 {
-	struct pf_comparison seen;
-	double size = 0;
+	double *const sizes = sorted_sizes(outcomes);
+	struct moments seen = {0};
 
-	model->kind = PF_MODEL_SIMULATED;
-	model->bound = "simulated";
-	if (!pf_compare(&seen, model, outcomes, error))
-		return false;
+	if (!sizes)
+		return pf_out_of_memory(error);
 	for (size_t i = 0; i < outcomes->count; i++)
-		size += fabs(outcomes->items[i].noise) / (double)outcomes->count;
-	model->constant = (struct pf_forecast){size, seen.observed,
-					       seen.observed_sd * seen.observed_sd, seen.tail};
-	if ((double)outcomes->count * model->subject->eps < 1) {
-		model->bound = "chebyshev";
-		model->constant.bound =
-			hypot(seen.observed, seen.observed_sd) / sqrt(model->subject->eps);
-	}
+		add_value(&seen, shown_noise(model->subject, &outcomes->items[i]));
+	model->kind = PF_MODEL_SIMULATED;
+	model->constant = (struct pf_forecast){.mean = seen.mean, .variance = variance_of(&seen)};
+	bound_by_sizes(model, sizes, outcomes->count);
+	free(sizes);
 	return true;
 }
 
 bool pf_choose_model(struct pf_fitted_model *model, const struct pf_outcomes *outcomes,
 		     struct pf_error *error)
 {
+	struct pf_fitted_model simulated = *model;
 	double bound;
 
 	if (!(model->kind == PF_MODEL_TERMS ? choose_terms(&bound, model, outcomes, error)
-					    : test_model(&bound, model, outcomes, error)))
+					    : test_model(&bound, model, outcomes, error)) ||
+	    !simulate_model(&simulated, outcomes, error))
 		return false;
-	return isfinite(bound) || simulate_model(model, outcomes, error);
+	if (!isfinite(bound) || (pf_whole_figures(&simulated, outcomes).tells &&
+				 !pf_whole_figures(model, outcomes).tells))
+		*model = simulated;
+	return true;
 }
 
 double pf_worst_noise(const struct pf_perforation *subject, const struct pf_outcomes *outcomes)
@@ -336,18 +392,20 @@ static bool covers_whole_length(const struct pf_fitted_model *model)
 	       (model->kind == PF_MODEL_TERMS && model->terms == PF_INDEPENDENT);
 }
 
-void pf_whole_figures(double *original, double *bound, const struct pf_fitted_model *model,
-		      const struct pf_outcomes *outcomes)
+struct pf_whole_figures pf_whole_figures(const struct pf_fitted_model *model,
+					 const struct pf_outcomes *outcomes)
 {
-	*original = *bound = 0;
+	const double share = 1 / (double)outcomes->count;
+	double original = 0, size = 0, bound = 0;
+
 	for (size_t i = 0; i < outcomes->count; i++) {
 		const struct pf_outcome one = at_whole_length(model->subject, outcomes->items[i]);
 
-		*original += one.original / (double)outcomes->count;
-		*bound += covers_whole_length(model)
-				  ? forecast(model, &one).bound / (double)outcomes->count
-				  : NAN;
+		original += share * one.original;
+		size += share * fabs(one.original);
+		bound += covers_whole_length(model) ? share * forecast(model, &one).bound : NAN;
 	}
+	return (struct pf_whole_figures){original, bound, bound < TELLING_SHARE * size};
 }
 
 double pf_relative_noise(const struct pf_fitted_model *suggested,
@@ -386,8 +444,8 @@ bool pf_simulated_bound(double *bound, const struct pf_perforation *subject,
 
 	simulation.trials =
 		(uint64_t)fmin(SIMULATED_TRIALS, (double)pf_argmin_usual_trials(&simulation));
-	if (!pf_argmin_simulate(&simulated, &simulation, subject->eps, error))
+	if (!pf_argmin_simulate(&simulated, &simulation, SIMULATED_SHARE * subject->eps, error))
 		return false;
-	*bound = pf_quantity(&simulated, "simulated");
+	*bound = pf_if_confirmed(pf_quantity(&simulated, "simulated"), outcomes, subject->eps);
 	return true;
 }

@@ -31,7 +31,7 @@ struct pf_fitted_model {
 	const struct pf_perforation *subject;
 	enum pf_model_kind kind;
 	enum pf_terms_kind terms;
-	const char *bound;	     /* the name of a quantity */
+	const char *bound;	     /* the name of a quantity; "-" if it has none */
 	double width;		     /* of an argmin's skipped parts */
 	struct pf_forecast constant; /* where it is the same for every execution */
 };
@@ -41,7 +41,7 @@ struct pf_comparison {
 	double original, original_sd;
 	double predicted, predicted_sd, bound;		    /* averages */
 	double observed, observed_sd, p95, p99, tail, most; /* TAIL is the quantile at 1 - eps */
-	double exceeded; /* the share of executions beyond their own bounds */
+	long beyond; /* the executions that exceed their own bounds */
 	bool misses_mean, misses_bound;
 };
 
@@ -54,27 +54,33 @@ struct pf_fitted_model pf_suggested_model(const struct pf_perforation *subject,
 					  struct pf_outcomes *outcomes);
 
 /*
- * If the suggested MODEL under-predicts OUTCOMES, replaces it by the tightest that does not,
- * or else by the simulated one.
+ * Unless OUTCOMES bear the suggested MODEL out, replaces it by the tightest that they do, or else
+ * by the simulated one.  That also replaces a model whose bound tells nothing, if its own does.
  */
 bool pf_choose_model(struct pf_fitted_model *model, const struct pf_outcomes *outcomes,
 		     struct pf_error *error);
 
-/* At the largest n of OUTCOMES, for terms within the fitted range. */
+/* At the largest n of OUTCOMES, for terms within the recorded range. */
 double pf_worst_noise(const struct pf_perforation *subject, const struct pf_outcomes *outcomes);
 
-/*
- * The mean result and the mean bound, of executions at their whole length even where they were
- * cut short.  Only independent terms say anything about the rest; otherwise the bound is NAN.
- */
-void pf_whole_figures(double *original, double *bound, const struct pf_fitted_model *model,
-		      const struct pf_outcomes *outcomes);
+/* Means over executions at their whole length, even where they were cut short. */
+struct pf_whole_figures {
+	double original;
+	double bound; /* NAN if they were, unless the terms are independent */
+	bool tells;   /* the bound is small enough beside the result to be worth stating */
+};
+
+struct pf_whole_figures pf_whole_figures(const struct pf_fitted_model *model,
+					 const struct pf_outcomes *outcomes);
 
 /* The root mean square of the noise over that of the result; likewise. */
 double pf_relative_noise(const struct pf_fitted_model *suggested,
 			 const struct pf_outcomes *outcomes);
 
-/* Of an argmin-sum over uniform terms, the quantile at 1 - eps. */
+/* BOUND if OUTCOMES show that it is exceeded rarely enough, and otherwise NAN. */
+double pf_if_confirmed(double bound, const struct pf_outcomes *outcomes, double eps);
+
+/* Of an argmin-sum, from a simulation of uniform terms; likewise. */
 bool pf_simulated_bound(double *bound, const struct pf_perforation *subject,
 			const struct pf_outcomes *outcomes, struct pf_error *error);
 

@@ -72,7 +72,7 @@ bool pf_locate_loop(struct pf_span *place, const struct pf_model *model, const c
 		return false;
 	pf_blank_comments(source);
 
-	char *const loop = loop_text(model);
+	char *const loop = pf_blank_dead_code(source, model->spec->error) ? loop_text(model) : NULL;
 	const unsigned found = loop ? find_loops(place, source, loop) : 0;
 
 	free(source);

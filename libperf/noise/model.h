@@ -22,6 +22,7 @@ struct pf_symbol {
 	bool is_real;			     /* a variable that is known to be no integer */
 	bool is_sum;			     /* the perforated loop only adds to it */
 	bool is_in_loop;		     /* a clause there */
+	bool is_set_in_loop;		     /* by its body */
 };
 
 struct pf_model {
@@ -45,7 +46,7 @@ bool pf_model_build(struct pf_model *model, struct pf_spec *spec, struct pf_node
 		    struct pf_parameters *given, struct pf_parameters *data);
 void pf_model_free(struct pf_model *model);
 
-/* A part of building: sets each symbol's is_sum, and refuses a counter in the loop's body. */
+/* A part of building: sets is_sum and is_set_in_loop, and refuses a counter in the loop's body. */
 bool pf_mark_sums(struct pf_model *model);
 
 static inline size_t pf_meaning(const struct pf_model *model, const struct pf_node *node)

@@ -2,7 +2,6 @@
 #include "noise/noise.h"
 
 #include <assert.h>
-#include <gsl/gsl_cdf.h>
 #include <math.h>
 #include <string.h>
 
@@ -10,13 +9,32 @@ struct pf_source pf_uniform_source(double low, double high)
 {
 	const double width = high - low, variance = width * width / 12;
 
-	return (struct pf_source){
-		(low + high) / 2, variance, low, high, {variance, pow(width, 3) / 32, 0, 0}};
+	return (struct pf_source){(low + high) / 2, variance, low, high,
+				  .departure = {variance, pow(width, 3) / 32, 0, 0}};
 }
 
-struct pf_source pf_unbounded_source(double mean, double variance)
+struct pf_source pf_normal_source(double mean, double variance)
 {
-	return (struct pf_source){mean, variance, NAN, NAN, PF_NO_DEPARTURE};
+	return (struct pf_source){mean, variance, NAN, NAN, .departure = PF_NO_DEPARTURE};
+}
+
+/* By Bernstein, the scale of a bounded tail is a third of its length. */
+struct pf_source pf_bounded_source(double mean, double variance, double cubes, double low,
+				   double high)
+{
+	return (struct pf_source){
+		mean, variance, low, high,
+		.departure = {variance, cubes, (high - mean) / 3, (mean - low) / 3}};
+}
+
+static void add_unseen(struct pf_unseen *sum, const struct pf_unseen *one, double coefficient,
+		       double count)
+{
+	sum->chance += count * one->chance;
+	sum->reach = fmax(sum->reach, fabs(coefficient) * one->reach);
+	sum->index = fmax(sum->index, one->index);
+	sum->variance_error = fmax(sum->variance_error, one->variance_error);
+	sum->mean_error += count * coefficient * one->mean_error;
 }
 
 static struct pf_departure scaled_departure(const struct pf_departure *one, double factor)
@@ -46,6 +64,8 @@ void pf_noise_add(struct pf_noise *noise, const struct pf_source *source, double
 	noise->departure.cubes += count * added.cubes;
 	noise->departure.rise = fmax(noise->departure.rise, added.rise);
 	noise->departure.fall = fmax(noise->departure.fall, added.fall);
+	if (source->unseen.chance > 0)
+		add_unseen(&noise->unseen, &source->unseen, coefficient, count);
 }
 
 void pf_noise_shift(struct pf_noise *noise, double constant)
@@ -63,13 +83,15 @@ void pf_noise_scale(struct pf_noise *noise, double factor)
 	noise->least *= factor;
 	noise->most *= factor;
 	noise->departure = scaled_departure(&noise->departure, factor);
+	noise->unseen.reach *= factor;
+	noise->unseen.mean_error *= factor;
 }
 
 double pf_absolute_mean(const struct pf_noise *noise)
 {
 	const double e = noise->mean, v = noise->variance;
 
-	if (!noise->is_normal || v == 0)
+	if (!noise->is_near_normal || v == 0)
 		return sqrt(v + e * e);
 	return sqrt(2 * v / M_PI) * exp(-e * e / (2 * v)) + e * erf(e / sqrt(2 * v));
 }
@@ -78,7 +100,8 @@ double pf_absolute_variance(const struct pf_noise *noise)
 {
 	const double e = fabs(noise->mean), absolute = pf_absolute_mean(noise);
 
-	return fmax(0, noise->variance - (noise->is_normal ? (absolute - e) * (absolute + e) : 0));
+	return fmax(0, noise->variance -
+			       (noise->is_near_normal ? (absolute - e) * (absolute + e) : 0));
 }
 
 void pf_quantity_add(struct pf_quantities *quantities, const char *name, double value)
@@ -96,27 +119,4 @@ double pf_quantity(const struct pf_quantities *quantities, const char *name)
 		if (!strcmp(quantities->items[i].name, name))
 			return quantities->items[i].value;
 	return NAN;
-}
-
-void pf_noise_describe(struct pf_quantities *quantities, const struct pf_noise *noise, double eps)
-{
-	const double e = noise->mean, v = noise->variance, widths = noise->squared_widths;
-
-	pf_quantity_add(quantities, "mean", e);
-	pf_quantity_add(quantities, "var", v);
-	pf_quantity_add(quantities, "sd", sqrt(v));
-	pf_quantity_add(quantities, "rms", sqrt(v + e * e));
-	if (noise->is_normal) {
-		pf_quantity_add(quantities, "abs_mean", pf_absolute_mean(noise));
-		pf_quantity_add(quantities, "abs_var", pf_absolute_variance(noise));
-		pf_quantity_add(quantities, "abs_sd", sqrt(pf_absolute_variance(noise)));
-		pf_quantity_add(quantities, "normal",
-				fabs(e) + gsl_cdf_ugaussian_Qinv(eps / 2) * sqrt(v));
-	}
-	pf_quantity_add(quantities, "markov", pf_absolute_mean(noise) / eps);
-	pf_quantity_add(quantities, "chebyshev", fabs(e) + sqrt(v / eps));
-	pf_quantity_add(quantities, "chebyshev1", e + sqrt(v * (1 / eps - 1)));
-	pf_quantity_add(quantities, "hoeffding", fabs(e) + sqrt(widths * log(2 / eps) / 2));
-	pf_quantity_add(quantities, "hoeffding1", e + sqrt(widths * log(1 / eps) / 2));
-	pf_quantity_add(quantities, "worst", fmax(noise->most, -noise->least));
 }

@@ -141,3 +141,12 @@ bool pf_parameters_all_used(const struct pf_parameters *parameters, const char *
 				       what);
 	return true;
 }
+
+bool pf_parameter_is(struct pf_parameters *parameters, const char *key, const char *value)
+{
+	for (size_t i = 0; i < parameters->count; i++)
+		if (!strcmp(parameters->items[i].key, key) &&
+		    !strcmp(parameters->items[i].value, value))
+			return parameters->items[i].used = true;
+	return false;
+}

@@ -36,6 +36,9 @@ bool pf_parameters_add(struct pf_parameters *parameters, char *word);
 /* NULL if it was not given. */
 const char *pf_parameter_text(struct pf_parameters *parameters, const char *key);
 
+/* With another value, the key does not count as used. */
+bool pf_parameter_is(struct pf_parameters *parameters, const char *key, const char *value);
+
 /* Each "need" fails without the key, and each "take" then leaves VALUE as it is. */
 bool pf_need_number(struct pf_parameters *parameters, const char *key, enum pf_domain domain,
 		    double *value);

@@ -61,7 +61,7 @@ static bool predict(const struct pf_prediction *prediction, const struct pf_mode
 		return false;
 	pf_quantity_add(prediction->quantities, "m", (double)solution.assessment.kept);
 	pf_quantity_add(prediction->quantities, "holds", solution.assessment.holds);
-	pf_noise_describe(prediction->quantities, &solution.assessment.noise, prediction->eps);
+	pf_describe_as_asked(prediction->quantities, &solution.assessment.noise, prediction);
 	return true;
 }
 

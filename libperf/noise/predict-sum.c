@@ -24,7 +24,7 @@ static bool read_walk(struct pf_terms *terms, struct pf_parameters *parameters, 
 		return false;
 	terms->kind = PF_WALKING;
 	terms->source =
-		is_uniform ? pf_uniform_source(-step, step) : pf_unbounded_source(0, step * step);
+		is_uniform ? pf_uniform_source(-step, step) : pf_normal_source(0, step * step);
 	return pf_take_number(parameters, "x0", PF_ANY_NUMBER, &terms->start);
 }
 
@@ -97,7 +97,7 @@ static bool describe(struct pf_quantities *quantities, const struct sum *sum,
 	if (!strcmp(sum->prediction->pattern, "mean"))
 		pf_noise_scale(&noise, 1 / (double)selection.n);
 	pf_quantity_add(quantities, "m", (double)selection.m);
-	pf_noise_describe(quantities, &noise, sum->prediction->eps);
+	pf_describe_as_asked(quantities, &noise, sum->prediction);
 	return true;
 }
 
@@ -114,7 +114,7 @@ static uint64_t period_below(const struct sum *sum, uint64_t n, uint64_t k)
 static bool find_largest_period(const struct sum *sum, double limit)
 {
 	struct pf_parameters *const parameters = sum->prediction->parameters;
-	const char *const bound = pf_parameter_text(parameters, "bound") ?: "normal";
+	const char *const bound = pf_parameter_text(parameters, "bound") ?: "chernoff";
 	uint64_t n, k;
 
 	if (!pf_need_count(parameters, "n", PF_MOST_ITERATIONS, &n))

@@ -7,6 +7,7 @@
 
 #include "base/array.h"
 #include "noise/argmin.h"
+#include "noise/bounds.h"
 #include "noise/division.h"
 #include "noise/fit.h"
 
@@ -64,8 +65,16 @@ bool pf_read_term(struct pf_source *term, struct pf_parameters *parameters, bool
 	if (!pf_take_number(parameters, "mu", PF_ANY_NUMBER, &mean) ||
 	    !pf_need_number(parameters, "sigma", PF_NOT_NEGATIVE, &deviation))
 		return false;
-	*term = pf_unbounded_source(mean, deviation * deviation);
+	*term = pf_normal_source(mean, deviation * deviation);
 	return true;
+}
+
+void pf_describe_as_asked(struct pf_quantities *quantities, const struct pf_noise *noise,
+			  const struct pf_prediction *prediction)
+{
+	pf_noise_describe(quantities, noise, prediction->eps);
+	if (pf_parameter_is(prediction->parameters, "bound", "normal"))
+		pf_assume_normal(quantities, noise, prediction->eps);
 }
 
 static bool simulate_argmin(const struct pf_prediction *prediction)
@@ -107,7 +116,7 @@ static bool predict_division(const struct pf_prediction *prediction)
 	    !pf_division_noise(&noise, &division, &selection, parameters->error))
 		return false;
 	pf_quantity_add(prediction->quantities, "m", (double)selection.m);
-	pf_noise_describe(prediction->quantities, &noise, prediction->eps);
+	pf_describe_as_asked(prediction->quantities, &noise, prediction);
 	return true;
 }
 

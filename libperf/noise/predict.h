@@ -19,6 +19,10 @@ struct pf_prediction {
 /* From a and b, or from mu and sigma. */
 bool pf_read_term(struct pf_source *term, struct pf_parameters *parameters, bool is_uniform);
 
+/* As pf_noise_describe(), and with "normal" if the key bound asks for that. */
+void pf_describe_as_asked(struct pf_quantities *quantities, const struct pf_noise *noise,
+			  const struct pf_prediction *prediction);
+
 /* Each is for the patterns and models that predict.c lists beside it. */
 bool pf_predict_sum(const struct pf_prediction *prediction);
 bool pf_predict_linear(const struct pf_prediction *prediction);

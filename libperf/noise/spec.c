@@ -181,6 +181,8 @@ static bool parse_blocks(struct pf_spec *spec)
 
 	for (char *feed = spec->text; (feed = strchr(feed, '\f'));)
 		*feed = ' ';
+	if (!pf_blank_dead_code(spec->text, spec->error))
+		return false;
 	unwrap_comments(spec->text);
 
 	spec->is_source = strchr(spec->text, '\f');
@@ -188,7 +190,7 @@ static bool parse_blocks(struct pf_spec *spec)
 	if (!spec->is_source && strncmp(spec->text + strspn(spec->text, " \t\n"), "block", 5))
 		return pf_fail_at(spec->error, spec->path, 0,
 				  "it does not start with a block, nor has one in a comment "
-				  "that starts with '%s'",
+				  "that starts with '%s' and is not under #if 0",
 				  mark);
 	for (; find_block(spec, &at); last = &(*last)->next)
 		if (!pf_spec_parse_block(spec, &at, last))

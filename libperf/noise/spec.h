@@ -97,6 +97,9 @@ bool pf_spec_parse_block(struct pf_spec *spec, struct pf_span *at, struct pf_nod
 /* Blanks the comments of a source in place, and so moves nothing. */
 void pf_blank_comments(char *text);
 
+/* conditionals.c: likewise, what the preprocessor is sure to leave out. */
+bool pf_blank_dead_code(char *text, struct pf_error *error);
+
 bool pf_node_is_named(const struct pf_node *node, const char *name);
 
 #endif

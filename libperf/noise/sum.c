@@ -101,7 +101,7 @@ static struct pf_noise autoregressive_noise(const struct pf_terms *terms,
 		.squared_widths = NAN,
 		.least = NAN,
 		.most = NAN,
-		.is_normal = true,
+		.is_near_normal = true,
 	};
 }
 
@@ -140,6 +140,7 @@ static struct pf_totals totals_of(const struct pf_terms *terms, uint64_t count)
 		.variances = n * average * terms->source.variance,
 		.mean_spread = terms->slope * terms->slope * n * (n * n - 1) / 12,
 		.width = most * (terms->source.high - terms->source.low),
+		.unseen = sum.unseen,
 	};
 }
 
@@ -151,14 +152,18 @@ struct pf_noise pf_random_noise(const struct pf_totals *totals,
 	const double spread = totals->variances - totals->variance / n + totals->mean_spread;
 	const double sampling = n > m ? n * (n - m) / m * fmax(0, spread) / (n - 1) : 0;
 	const double worst = scale == 1 ? (n - m) * totals->width : NAN;
+	struct pf_unseen unseen = totals->unseen;
 
+	unseen.reach *= fmax(1, selection->weight - 1);
+	unseen.mean_error *= scale - 1;
 	return (struct pf_noise){
 		.mean = (scale - 1) * totals->mean,
 		.variance = scale * scale * sampling + (scale - 1) * (scale - 1) * totals->variance,
 		.squared_widths = NAN,
 		.least = -worst,
 		.most = worst,
-		.is_normal = n == m,
+		.is_near_normal = n == m,
+		.unseen = unseen,
 	};
 }
 

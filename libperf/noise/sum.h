@@ -29,6 +29,7 @@ struct pf_totals {
 	double variances;      /* the sum of their own */
 	double mean_spread; /* the sum of the squares of their means' distances from the average */
 	double width;	    /* of the range that holds them all, or NAN */
+	struct pf_unseen unseen; /* of their sum */
 };
 
 struct pf_noise pf_random_noise(const struct pf_totals *totals,

@@ -6,24 +6,23 @@
 
 #include "base/array.h"
 
-/* About 5 GB. */
-#define MOST_ENTRIES 150000000
-
 /* How far back a draw looks for a source like its own, so that few are kept. */
 #define RECENT_SOURCES 16
 
 /* The sum of two earlier entries, each scaled; or if the first is 0, a draw from a source. */
 struct pf_tape_entry {
-	double scales[2];
+	union {
+		double scales[2];
+		size_t name[2]; /* its symbol and index */
+	};
 	uint32_t parts[2];
 };
 
 static struct pf_value append(struct pf_tape *tape, struct pf_tape_entry entry, double constant)
 {
 	struct pf_tape_entry *const entries =
-		tape->count < MOST_ENTRIES
-			? pf_array_grow(tape->entries, tape->count, sizeof(entry))
-			: NULL;
+		tape->count < tape->most ? pf_array_grow(tape->entries, tape->count, sizeof(entry))
+					 : NULL;
 
 	if (!entries) {
 		tape->is_full = true;
@@ -52,9 +51,12 @@ static size_t place_of(struct pf_tape *tape, const struct pf_source *source)
 	return tape->source_count++;
 }
 
-struct pf_value pf_tape_draw(struct pf_tape *tape, const struct pf_source *source)
+struct pf_value pf_tape_draw(struct pf_tape *tape, const struct pf_source *source, size_t symbol,
+			     size_t index)
 {
-	return append(tape, (struct pf_tape_entry){.parts = {0, (uint32_t)place_of(tape, source)}},
+	const uint32_t place = (uint32_t)place_of(tape, source);
+
+	return append(tape, (struct pf_tape_entry){.name = {symbol, index}, .parts = {0, place}},
 		      0);
 }
 
@@ -63,26 +65,28 @@ struct pf_value pf_tape_add(struct pf_tape *tape, struct pf_value a, struct pf_v
 	const double constant = a.constant + b.constant, scale = a.scale + b.scale;
 
 	if (a.entry && b.entry && a.entry != b.entry)
-		return append(tape, (struct pf_tape_entry){{a.scale, b.scale}, {a.entry, b.entry}},
+		return append(tape,
+			      (struct pf_tape_entry){.scales = {a.scale, b.scale},
+						     .parts = {a.entry, b.entry}},
 			      constant);
 	return (struct pf_value){constant, scale, scale == 0 ? 0 : a.entry ? a.entry : b.entry};
 }
 
-bool pf_tape_noise(const struct pf_tape *tape, struct pf_value value, struct pf_noise *noise)
+bool pf_tape_visit(const struct pf_tape *tape, struct pf_value value,
+		   void (*visit)(void *context, struct pf_draw *draw), void *context)
 {
-	double *const coefficients = calloc((size_t)value.entry + 1, sizeof(*coefficients));
+	double *const coefficients = calloc(tape->count + 1, sizeof(*coefficients));
 
 	if (!coefficients)
 		return false;
-	*noise = PF_NO_NOISE;
-	pf_noise_shift(noise, value.constant);
 	coefficients[value.entry] = value.scale;
-	for (uint32_t number = value.entry; number; number--) {
+	for (size_t number = tape->count; number; number--) {
 		const struct pf_tape_entry *const entry = &tape->entries[number - 1];
 
 		if (!entry->parts[0]) {
-			pf_noise_add(noise, &tape->sources[entry->parts[1]], coefficients[number],
-				     1);
+			visit(context,
+			      &(struct pf_draw){tape->sources[entry->parts[1]], entry->name[0],
+						entry->name[1], coefficients[number]});
 			continue;
 		}
 		coefficients[entry->parts[0]] += coefficients[number] * entry->scales[0];
@@ -92,9 +96,21 @@ bool pf_tape_noise(const struct pf_tape *tape, struct pf_value value, struct pf_
 	return true;
 }
 
+static void add_draw(void *noise, struct pf_draw *draw)
+{
+	pf_noise_add(noise, &draw->source, draw->coefficient, 1);
+}
+
+bool pf_tape_noise(const struct pf_tape *tape, struct pf_value value, struct pf_noise *noise)
+{
+	*noise = PF_NO_NOISE;
+	pf_noise_shift(noise, value.constant);
+	return pf_tape_visit(tape, value, add_draw, noise);
+}
+
 void pf_tape_free(struct pf_tape *tape)
 {
 	free(tape->entries);
 	free(tape->sources);
-	*tape = (struct pf_tape){0};
+	*tape = (struct pf_tape){.most = tape->most};
 }

@@ -20,6 +20,7 @@ struct pf_tape {
 	struct pf_tape_entry *entries;
 	struct pf_source *sources;
 	size_t count, source_count;
+	size_t most;  /* of its entries */
 	bool is_full; /* or out of memory; its values then mean nothing */
 };
 
@@ -34,12 +35,23 @@ static inline struct pf_value pf_scaled(struct pf_value value, double factor)
 				 factor != 0 ? value.entry : 0};
 }
 
-struct pf_value pf_tape_draw(struct pf_tape *tape, const struct pf_source *source);
+/* SYMBOL and INDEX tell this draw from all others. */
+struct pf_value pf_tape_draw(struct pf_tape *tape, const struct pf_source *source, size_t symbol,
+			     size_t index);
 struct pf_value pf_tape_add(struct pf_tape *tape, struct pf_value a, struct pf_value b);
 
-/* False if memory runs out. */
+struct pf_draw {
+	struct pf_source source;
+	size_t symbol, index;
+	double coefficient;
+};
+
+/* Visits every draw, with its coefficient in VALUE.  Each is false if memory runs out. */
+bool pf_tape_visit(const struct pf_tape *tape, struct pf_value value,
+		   void (*visit)(void *context, struct pf_draw *draw), void *context);
 bool pf_tape_noise(const struct pf_tape *tape, struct pf_value value, struct pf_noise *noise);
 
+/* It is then empty, and can be used again. */
 void pf_tape_free(struct pf_tape *tape);
 
 #endif

@@ -6,9 +6,11 @@
  */
 #include "noise/term-fit.h"
 
+#include <gsl/gsl_sort_double.h>
 #include <math.h>
 
 #include "noise/fit.h"
+#include "noise/sample.h"
 
 #define MOST_LAG 128
 
@@ -71,7 +73,13 @@ static void judge_lags(struct pf_term_fit *fit, const struct lags *lags)
 		fit->suggested = best == 1 ? PF_INDEPENDENT : PF_OVERLAPPING;
 }
 
-static bool pool_terms(struct pf_numbers *pool, struct lags *lags, const struct pf_sample *sample)
+static bool pool(struct pf_numbers *numbers, double value)
+{
+	return !isfinite(value) || pf_numbers_append(numbers, value);
+}
+
+static bool pool_terms(struct pf_numbers *terms, struct pf_numbers *steps, struct lags *lags,
+		       const struct pf_sample *sample)
 {
 	for (size_t i = 0; i < sample->count; i++) {
 		size_t at = 0;
@@ -80,48 +88,49 @@ static bool pool_terms(struct pf_numbers *pool, struct lags *lags, const struct 
 		     pf_next_series(&series, &sample->executions[i], sample->pattern, &at);) {
 			add_lags(lags, &series);
 			for (size_t term = 0; term < series.count; term++)
-				if (isfinite(pf_term(&series, term)) &&
-				    !pf_numbers_append(pool, pf_term(&series, term)))
+				if (!pool(terms, pf_term(&series, term)) ||
+				    (term && pf_is_plain_sum(sample->pattern) &&
+				     !pool(steps, step_at(&series, term - 1))))
 					return false;
 		}
 	}
 	return true;
 }
 
+/* It frees the NUMBERS. */
+static struct pf_source source_of(struct pf_numbers *numbers)
+{
+	struct pf_source source = {0};
+
+	if (numbers->count) {
+		gsl_sort(numbers->values, 1, numbers->count);
+		source = pf_sample_source(numbers->values, numbers->count);
+	}
+	pf_numbers_free(numbers);
+	return source;
+}
+
 static void describe_terms(struct pf_term_fit *fit)
 {
-	const double *const values = fit->sorted.values;
 	const size_t count = fit->sorted.count;
 	struct pf_quantities sample = {0};
-	double range[2];
 
-	pf_describe_sample(&sample, values, count);
-	pf_usual_range(range, values, count);
-
-	/* Where nearly all terms are alike, the others are all the noise that there is. */
-	if (range[0] == range[1]) {
-		range[0] = values[0];
-		range[1] = values[count - 1];
-	}
-	fit->source = (struct pf_source){.mean = pf_quantity(&sample, "mean"),
-					 .variance = pf_quantity(&sample, "var"),
-					 .low = range[0],
-					 .high = range[1]};
+	pf_describe_sample(&sample, fit->sorted.values, count);
+	fit->source = pf_sample_source(fit->sorted.values, count);
 	fit->skewness = pf_quantity(&sample, "skewness");
 	fit->distance = pf_distribution_closest(&fit->closest, &fit->sorted);
 	fit->fits = fit->distance <= fmax(CLOSE_ENOUGH, pf_chance_distance(count));
 }
 
 /* Each execution has its own ratio, about which the spread is taken. */
-static void fit_division(struct pf_term_fit *fit, const struct pf_sample *sample)
+static bool fit_division(struct pf_term_fit *fit, const struct pf_sample *sample)
 {
 	struct pf_quantities gamma = {0};
+	struct pf_numbers residuals = {0};
 	struct pf_error ignored;
 	double squares = 0, freedom = 0;
+	bool done = true;
 
-	/* A range from 0 would make the worst case infinite. */
-	fit->source.low = fit->sorted.values[0];
-	fit->source.high = fit->sorted.values[fit->sorted.count - 1];
 	fit->dividends[0] = INFINITY;
 	fit->dividends[1] = -INFINITY;
 	for (size_t i = 0; i < sample->count; i++) {
@@ -135,37 +144,56 @@ static void fit_division(struct pf_term_fit *fit, const struct pf_sample *sample
 			fit->dividends[0] = fmin(fit->dividends[0], words[at].number);
 			fit->dividends[1] = fmax(fit->dividends[1], words[at].number);
 		}
-		for (size_t at = 0; at < length; at += 2)
-			squares += words[at + 1].number *
-				   pow(words[at].number / words[at + 1].number - x / y, 2);
+		for (size_t at = 0; done && at < length; at += 2) {
+			const double residual = words[at].number - x / y * words[at + 1].number;
+
+			squares += residual * residual / words[at + 1].number;
+			done = pool(&residuals, residual);
+		}
 		freedom += (double)length / 2 - 1;
 	}
 	if (freedom > 0 && pf_fit_gamma(&gamma, fit->sorted.values, fit->sorted.count, &ignored))
 		fit->division =
 			(struct pf_division){pf_quantity(&gamma, "alpha"),
 					     pf_quantity(&gamma, "theta"), squares / freedom};
+	fit->residuals = source_of(&residuals).unseen;
+	return done;
 }
 
 bool pf_fit_terms(struct pf_term_fit *fit, const struct pf_sample *sample, struct pf_error *error)
 {
+	struct pf_numbers steps = {0};
 	struct lags lags = {0};
 
 	*fit = (struct pf_term_fit){0};
-	if (!pool_terms(&fit->sorted, &lags, sample))
+
+	const bool is_pooled = pool_terms(&fit->sorted, &steps, &lags, sample);
+
+	fit->step = source_of(&steps);
+	if (!is_pooled)
 		return pf_out_of_memory(error);
 	if (!pf_sort_sample(&fit->sorted, error))
 		return false;
 	describe_terms(fit);
 	judge_lags(fit, &lags);
-	if (sample->pattern == PF_SUM_DIVISION)
-		fit_division(fit, sample);
-	return true;
+	return sample->pattern != PF_SUM_DIVISION || fit_division(fit, sample) ||
+	       pf_out_of_memory(error);
 }
 
-/* Sources that are never seen alone are taken to be uniform. */
-static struct pf_source hidden_source(double mean, double variance)
+/* Sources that are never seen alone are taken to have the tails of the steps that they make. */
+static struct pf_source hidden_source(const struct pf_term_fit *fit, double mean, double variance)
 {
-	return pf_uniform_source(mean - sqrt(3 * variance), mean + sqrt(3 * variance));
+	const struct pf_source *const step = &fit->step;
+	const double reach = fmax(step->high, -step->low);
+	struct pf_source source =
+		pf_bounded_source(mean, variance, variance * reach, mean - reach, mean + reach);
+
+	source.unseen = step->unseen;
+	source.unseen.mean_error = 0;
+
+	/* One odd term makes two steps of one size, which would pass for a tail that ends there. */
+	source.unseen.index = fmax(step->unseen.index, fit->source.unseen.index);
+	return source;
 }
 
 struct pf_terms pf_fitted_terms(const struct pf_term_fit *fit, enum pf_terms_kind kind)
@@ -173,10 +201,10 @@ struct pf_terms pf_fitted_terms(const struct pf_term_fit *fit, enum pf_terms_kin
 	struct pf_terms terms = {.kind = kind, .source = fit->source, .window = fit->window};
 
 	if (kind == PF_OVERLAPPING)
-		terms.source = hidden_source(fit->source.mean / (double)fit->window,
+		terms.source = hidden_source(fit, fit->source.mean / (double)fit->window,
 					     fit->step_variance / 2);
 	if (kind == PF_WALKING) {
-		terms.source = hidden_source(0, fit->step_variance);
+		terms.source = hidden_source(fit, 0, fit->step_variance);
 		terms.start = fit->source.mean;
 	}
 	return terms;

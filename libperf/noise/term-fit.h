@@ -10,7 +10,7 @@
 
 struct pf_term_fit {
 	struct pf_numbers sorted; /* all terms; of a sum-division, those of the divisor */
-	struct pf_source source;  /* their moments, and the range that holds 95% of them */
+	struct pf_source source;  /* as they show it */
 	double skewness;
 
 	struct pf_distribution closest;
@@ -20,10 +20,12 @@ struct pf_term_fit {
 	double autocorrelation;	      /* of neighbours */
 	enum pf_terms_kind suggested; /* by the autocorrelations of their differences */
 	uint64_t window;	      /* if they overlap */
-	double step_variance;	      /* of those differences */
+	double step_variance;	      /* their mean square */
+	struct pf_source step;	      /* as they show it */
 
 	struct pf_division division; /* its shape is 0 if no gamma distribution can be fitted */
 	double dividends[2];	     /* the least and the most */
+	struct pf_unseen residuals;  /* of each dividend, less the ratio times its divisor */
 };
 
 /* SAMPLE has at least one term.  The caller frees SORTED, even after a failure. */

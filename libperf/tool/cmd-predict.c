@@ -20,5 +20,6 @@ int cmd_predict(int argc, char **argv)
 	/* Adding 0 takes the sign off a negative zero. */
 	for (size_t i = 0; i < quantities.count; i++)
 		printf("%s\t%.12g\n", quantities.items[i].name, quantities.items[i].value + 0);
-	return STATUS_DONE;
+	return quantities.caveat ? complain(STATUS_DONE, "note: %s", quantities.caveat)
+				 : STATUS_DONE;
 }

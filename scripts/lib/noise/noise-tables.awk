@@ -40,9 +40,18 @@ function worst_over(name,    size) {
 	return size > 0 && get("worst") ~ /^[0-9]/ ? round(get("worst") / size) : "-"
 }
 
+# Those of an execution that was cut short are for its start, of which "tells" says nothing.
+function bound() {
+	return get("bound") == "-" || get("tells") == "yes" || get("cut") == "yes" ? figure("bound") : "too wide"
+}
+
 function flag(is_raised) {
 	return (is_raised ? "UNDER-PREDICTED" : "") \
 		(get("observed_on") == "fitted" ? (is_raised ? ", " : "") "fitted" : "")
+}
+
+function is_passed(name) {
+	return get(name) != "-" && get("tail") + 0 > get(name) + 0
 }
 
 function note_loop() {
@@ -64,11 +73,11 @@ function print_noise(loop,    rate, range) {
 			spread("observed"), flag(get("flag") ~ /mean/)
 	else if (table == "bounds")
 		print loop, get("pattern"), range, rate, figure("p95"), figure("p99"), figure("max"),
-			figure("bound"), get("bound_kind"), percent(get("exceeded"), 2),
+			bound(), get("bound_kind"), percent(get("exceeded"), 2),
 			flag(get("flag") ~ /bound/)
 	else if (table == "argmin" && get("pattern") == "argmin-sum")
-		print loop, rate, figure("tail"), figure("simulated"), flag(get("tail") > get("simulated")),
-			figure("analytic"), flag(get("tail") > get("analytic"))
+		print loop, rate, figure("tail"), figure("simulated"), flag(is_passed("simulated")),
+			figure("analytic"), flag(is_passed("analytic"))
 	else if (table == "worst")
 		print loop, get("pattern"), range, rate, figure("worst"), worst_over("predicted"),
 			worst_over("observed"), worst_over("bound")

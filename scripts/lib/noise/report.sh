@@ -26,13 +26,13 @@ explain_observations () {
 }
 
 explain_cuts () {
-	select_columns 'cut loop rate whole_original whole_bound' <"$results/noise.tsv" | awk -F "$tab" '
+	select_columns 'cut loop rate whole_original whole_bound tells' <"$results/noise.tsv" | awk -F "$tab" '
 		$1 != "yes" { next }
 		$2 != last {
 			printf "\n  %s runs too long to record whole, so the tables are for its start alone.\n", $2
 			last = $2
 		}
-		$5 != "-" { printf "    At its whole length and %s, the result is about %s and the bound %s.\n", $3, $4, $5 }'
+		$6 == "yes" { printf "    At its whole length and %s, the result is about %s and the bound %s.\n", $3, $4, $5 }'
 }
 
 # write_analysis NAME
@@ -47,6 +47,7 @@ write_analysis () {
 	show_table moments
 	heading "Bounds: each should be exceeded with a probability of at most $eps"
 	show_table bounds
+	echo "  One that is \"too wide\" is over half the result. With \"-\", too few executions were seen."
 	heading "Argmin-sum: bounds at that probability"
 	show_table argmin
 	heading "Worst case: for terms within the range, at the largest trip count, and its ratios"

@@ -44,9 +44,9 @@ forecast_noise () {
 # explain_noise LOOP SINGLE
 explain_noise () {
 	test -f "$state/forecasts" || return 0
-	select_columns 'loop strategy rate extrapolate pattern whole_bound whole_original bound_kind assumption' \
+	select_columns 'loop strategy rate extrapolate pattern whole_bound whole_original bound_kind assumption tells' \
 		<"$state/forecasts" | LOOP=$1 awk -F "$tab" -v setting="${2#*:}" '
-		$1 == ENVIRON["LOOP"] && $2 "," $3 ($4 == "yes" ? ",extrapolate" : "") == setting && $6 != "-" {
+		$1 == ENVIRON["LOOP"] && $2 "," $3 ($4 == "yes" ? ",extrapolate" : "") == setting && $10 == "yes" {
 			printf "    Its %s, about %.4g, is off by at most %.4g in 99%% of executions (%s),\n",
 				$5, $7, $6, $8 == "simulated" ? $8 : toupper(substr($8, 1, 1)) substr($8, 2)
 			printf "    if %s.\n", $9
