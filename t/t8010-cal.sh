@@ -44,6 +44,8 @@ test_expect_success 'numbers are exact' '
 	is_value 0.04 1/25 &&
 	is_value "1/3+1/6-2*3^2" -35/2 &&
 	is_value "-2^2- -1" -3 &&
+	is_value "16^1.25+(1/4)^0.5+0^0.3" 65/2 &&
+	is_value "2^0.5*1000000" 1414213 &&
 	is_value "(10^8)^4*0.1" 10000000000000000000000000000000 &&
 	is_value "min(1/2,1/3)+max(2,3)+0^0" 13/3
 '
@@ -57,6 +59,7 @@ test_expect_success 'log2 rounds down to a multiple of 1/1024' '
 
 test_expect_success 'unknowns give polynomials, the highest degree first' '
 	is_value "(?n+1)^2-1" "?n^2+2*?n" &&
+	is_value "?n^0.3+(2*?n)^0.9+?n+?n^1.5" "?n*(?n^0.5)+?n+((2*?n)^0.9)+(?n^0.3)" &&
 	is_value "(?b-?a)*(?a+?b)*3/4" "-3*?a^2/4+3*?b^2/4" &&
 	is_value "?n+?n*log2(?n)" "?n*log2(?n)+?n" &&
 	is_value "?n-?n+min(?n,?n+1)-?n" 0 &&
@@ -131,7 +134,9 @@ test_expect_success 'mistakes are named, with their line and column' '
 	fails "type mismatch: Float is not a number" "let \$t := Float => (R,\$t+1) in \$m" &&
 	fails "type mismatch: 1 is not a set" "1 subset \$m" &&
 	fails "type mismatch: 1 is not a tuple" "1 in \$m" &&
-	fails "exponent must be a whole number from 0 to 8" "(R,2^9) in \$m" &&
+	fails "exponent must be from 0 to 8" "(R,2^9) in \$m" &&
+	fails "with at most two decimals" "(R,2^0.125) in \$m" &&
+	fails "a fractional power of -4" "(R,(-4)^0.5) in \$m" &&
 	fails "only in an actor" "(R,\$\$T0) in \$m" &&
 	fails "s.cal:2:7: syntax error, unexpected .;." "(R) in;" &&
 	fails "string is not closed" "(R,\"a) in \$m" &&

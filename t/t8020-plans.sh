@@ -228,16 +228,66 @@ test_expect_success 'growth is fitted by relative error, with no negative coeffi
 		for (n = 100; n <= 1600; n *= 2) print \"sorting\", n, 7 + 2 * n * log(n) / log(2)
 		for (n = 100; n <= 1600; n *= 2) print \"square\", n, 1234567 + 3 * n * n
 		for (n = 100; n <= 1600; n *= 2) print \"cube\", n, n ^ 3 / 3e9
-		for (n = 1; n <= 4; n++) print \"falling\", n, (n == 1 ? 2 : 1)
+		for (n = 1; n <= 4; n++) print \"falling\", n, (n == 1 ? 2 : n == 2 ? 1 : 0)
 	}" | "$TOOL" growth | cut -f 2 >actual &&
 	cat >expect <<-\EOF &&
 	5.00000+0.250000*$n
 	7.00000+2.00000*$n*log2($n)
 	1234570+3.00000*$n^2
 	0+0.000000000333333*$n^3
-	1.07692+0*$n
+	0.461538+0*$n
 	EOF
 	test_cmp expect actual
+'
+
+test_expect_success 'from four noisy sizes, growth is unbiased at four times the largest, and knows its doubt' '
+	awk -v count=48 -f "$CAL/noisy-growth.awk" | "$TOOL" growth >fits &&
+	awk -f "$CAL/noisy-growth.awk" fits >figures &&
+	read -r bias error held width <figures &&
+	cat figures &&
+	awk "BEGIN { exit !($bias ^ 2 < 0.02 ^ 2 && $error < 0.06 && $held >= 0.9 && $width < 0.25) }"
+'
+
+test_expect_success 'a run is scaled by the references beside it' '
+	printf "%s\n" "beside 10" "run Exact 1 5 50" "beside 10" "run Exact 2 6 90" "beside 20" \
+		"run Exact 3 7 140" "beside 20" "beside 10" | tr " " "\t" |
+	awk -v path=there -f "$ROOT/scripts/lib/passport/steady.awk" | tr "\t" " " >actual &&
+	printf "%s\n" "run Exact 1 5 50" "run Exact 2 6 60" "run Exact 3 7 70" "reference 10 there" "drift 1 2" >expect &&
+	test_cmp expect actual
+'
+
+test_expect_success 'the ranges of the stages add up, if each has one' '
+	cat >ranged.cal <<-\EOF &&
+	box A : input.(i) -> output.(o), expected behavior.(b) = {(Time,10),(TimeRange,8,15)} subset $b;
+	box B : input.(i) -> output.(o), expected behavior.(b) = {(Time,200),(TimeRange,150,250)} subset $b;
+	box C : input.(i) -> output.(o), expected behavior.(b) = (Time,1) in $b;
+	synthesis J : observation.(m) = (Input,x,1,{}) in $m;
+	net Partly = A .. C;
+	net Both = A .. B;
+	EOF
+	prints "210 1/210 0 A:Exact:Here B:Exact:Here 158 265" planned --bound 0 ranged.cal &&
+	prints "11 1/11 0 A:Exact:Here C:Exact:Here" planned --bound 0 --net Partly ranged.cal &&
+	passport plan --bound 0 ranged.cal >out &&
+	grep -F "A: Exact on Here, 10 ms (8 to 15)" out &&
+	grep -x "latency  *210 ms (158 to 265)" out &&
+	passport eval ranged.cal | grep -xF "(Predicted,LatencyHigh,265)"
+'
+
+test_expect_success 'every kind of knob, and an option, goes from a plan through an offer and back' '
+	printf "%s\t%s\n" "a,b.c:1:2@f,modulo,3/4,extrapolate" 0123456789abcdef0123 a.c:2,modulo,1/2,hold "" \
+		a.c:3,modulo,1/2,extrapolate,min-trips:9 "" a.c:4,cap,40 0123456789abcdef4567 \
+		a.c:5:19,constant,1e-3 "" a.c:6:3,every,4,scale:2 "" a.c:7:1,fast-math "" \
+		"FLAGS=-DA=\"b, \\c\"" option QUIET= option | sort >expect &&
+	{ sed "s/^/knob	Fast	/" expect && printf "%s\n" "name B" "sizes bytes" "time Exact 1 9" \
+		"fit time Exact 9 1 0 0 0" "fit time Fast 1 1 0 0 0" "fit output Exact 1 1 0 0 0" \
+		"fit output Fast 1 1 0 0 0" | tr " " "\t"; } |
+	awk -f "$ROOT/scripts/lib/passport/box-passport.awk" >kinds.cal &&
+	echo "synthesis J : observation.(m) = (Input,x,1,{(Size,0,1)}) in \$m; net N = B;" >>kinds.cal &&
+	passport plan --out kinds --bound 0 kinds.cal &&
+	"$TOOL" plan read kinds/N/B/plan.conf | sort >actual &&
+	test_cmp expect actual &&
+	sed "s/\"cap,40\"/40/" kinds.cal >bad.cal &&
+	refused "bad.cal:.*is not (Knob,\"place\",\"setting\")" plan --out kinds --bound 0 bad.cal
 '
 
 test_expect_success 'a time leaves out the extreme runs, and its error does not' '

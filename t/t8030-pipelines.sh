@@ -62,7 +62,7 @@ test_expect_success 'set up' '
 
 test_expect_success 'measure writes a box with the plans of its search, and a unit' '
 	search --only "$WORK" --exclude "$FRAGILE" --margin 1 "my first/first.conf" 0.12 >/dev/null &&
-	passport measure --rounds 5 "my first/first.conf" >written &&
+	passport measure --rounds 1 "my first/first.conf" >written &&
 	has_lines 2 written &&
 	passport measure --rounds 3 second/second.conf 2>err &&
 	grep "Second offers no perforations" err &&
@@ -71,6 +71,7 @@ test_expect_success 'measure writes a box with the plans of its search, and a un
 	grep "^//   (Offer,Level1_....,{.*(Perforate,\"$WORK:2@share_done\",.*(Shape," out &&
 	grep -xF "//   (Fitted,27,9,36)" out &&
 	grep -xF "(Predicted,Latency,540)" out &&
+	grep -xF "(Predicted,LatencyHigh,540)" out &&
 	grep -xF "//   (Size,0,27)" out &&
 	grep -xF "//   (Trips,\"$WORK:2@share_done\",200000)" out &&
 	grep "^//   (LoopTime,\"$WORK:2@share_done\",[1-9]" out &&
@@ -104,9 +105,39 @@ rounds_after () {
 test_expect_success 'times that scatter get more rounds' '
 	new_stage uneven 1 &&
 	prints 5 rounds_after 1 &&
-	prints 9 rounds_after 1.25 &&
-	prints 30 rounds_after 10 &&
+	prints 6 rounds_after 1.17 &&
+	prints 8 rounds_after 10 &&
 	refused "rounds needs a whole number" measure --rounds 0 uneven/uneven.conf
+'
+
+# The references are runs 2 to 10, and their median takes 1.6 times as long as without any drift.
+test_expect_success 'a drift of the machine bends no curve, and widens the range' '
+	(export DRIFT=0.1 && passport measure --rounds 1 --out scattered uneven/uneven.conf) &&
+	echo "synthesis J : observation.(m) = (Input,a,1,{(Size,0,?n)}) in \$m; net N = Uneven;" >uneven.cal &&
+	prints "288 1/288 0 Uneven:Exact:Here 216 360" \
+		planned --out scattered --bound 0 --set n=18 uneven.cal scattered/Uneven.cal &&
+	prints "2304 1/2304 0 Uneven:Exact:Here 1600 15552/5" \
+		planned --out scattered --bound 0 --set n=144 uneven.cal scattered/Uneven.cal &&
+	prints 1.txt sh -c "ls scattered/reference-inputs/Uneven/*"
+'
+
+test_expect_success 'an option is offered, and set for the run, if the application declares it' '
+	new_stage optional "\$GAIN" &&
+	mkdir -p found/front &&
+	printf "%s\toption\n" GAIN=1 | "$TOOL" plan write >found/front/1.conf &&
+	printf "%s\toption\n" OTHER=1 | "$TOOL" plan write >found/front/2.conf &&
+	printf "%s\t%s\t%s\t%s\t%s\n" kind verdict speedup plan qos perforation ok 2 front/1.conf 0 \
+		perforation ok 3 front/2.conf 0 >found/front.tsv &&
+	echo "options = ({ name = \"GAIN\"; values = [2, 1]; });" >>optional/optional.conf &&
+	passport measure --rounds 1 --search found --out found optional/optional.conf 2>err &&
+	grep "2.conf is not offered, for it sets OTHER" err &&
+	echo 0.5 >half.txt &&
+	echo "synthesis J : observation.(m) = (Input,a,1,{(Size,0,9),(File,\"half.txt\")}) in \$m;
+		net N = Optional;" >optional.cal &&
+	passport run --bound 1 --out found --format tsv optional.cal found/Optional.cal >out &&
+	prints 0.500000 cat found/N/run-outputs/1 &&
+	grep -x "measured_loss	1" out &&
+	grep "^adjusted_latency_high	[0-9]" out
 '
 
 test_expect_success 'a what-if shares the hot loops among all processors' '
@@ -123,6 +154,7 @@ test_expect_success 'run builds the plan, and verifies it end to end' '
 	grep "First: Level" out &&
 	grep "the plan is verified" out &&
 	grep "The end-to-end loss is .*, within the bound of 0.12" out &&
+	grep "At the speed that the machine had meanwhile, the prediction is [0-9.]* ms (" out &&
 	has_lines 3 perforate-passports/Chain/run-outputs/1 &&
 	passport plan --bound 0.12 job.cal perforate-passports/[FSn]*.cal >out &&
 	grep "the plan is verified" out
@@ -135,6 +167,7 @@ test_expect_success 'a plan that loses more than its estimate is excluded, and a
 	grep -F "the loss of (Pipeline,Chain,{(Build,First,Half)}) is 0.271, so planning again" err &&
 	grep -x "stage	Second	Half	Here" out &&
 	grep -x "measured_loss	0.1" out &&
+	! grep adjusted out &&
 	prints 0.900000 sort -u home/Chain/run-outputs/1 &&
 	prints 5 observed "^(Done,(Build," &&
 	prints 1 observed "^(Measured,(Build,First,Half),\".*\",1/10)" &&

@@ -6,6 +6,7 @@
 #include "passport/print.h"
 
 #define LOG2_STEPS 1024
+#define ROOT_STEPS 1000000
 #define MOST_DEGREE 1000
 
 typedef void rational_operation(mpq_ptr result, mpq_srcptr a, mpq_srcptr b);
@@ -43,6 +44,8 @@ static int compare_parts(cal_ref a, cal_ref b)
 		return mpq_cmp(a->number, b->number);
 	if (a->kind == CAL_UNKNOWN)
 		return strcmp(a->text, b->text);
+	if (a->kind == CAL_ROOT && a->items[1] != b->items[1])
+		return mpq_cmp(b->items[1]->number, a->items[1]->number);
 
 	/* Among monomials, the highest degree thus comes first. */
 	if (a->count != b->count)
@@ -191,12 +194,47 @@ cal_ref cal_divide(struct cal_session *session, cal_ref a, cal_ref b)
 	return cal_multiply(session, a, cal_number(session, session->number));
 }
 
-cal_ref cal_power(struct cal_session *session, cal_ref base, unsigned exponent)
+/* BASE to the power of POWER / ROOT, which is in lowest terms. */
+static cal_ref root_of(struct cal_session *session, cal_ref base, unsigned long power,
+		       unsigned long root)
 {
-	cal_ref result = cal_integer(session, 1);
+	if (base->kind == CAL_POLYNOMIAL) {
+		mpq_set_ui(session->number, power, root);
+		return of_factor(session, CAL_COMPOUND(session, CAL_ROOT, base,
+						       cal_number(session, session->number)));
+	}
+	if (mpq_sgn(base->number) < 0)
+		cal_fail(session, "a fractional power of %s, which is below 0",
+			 cal_brief(session, base));
+	cal_count_work(session, root *
+					(mpz_sizeinbase(mpq_numref(base->number), 2) +
+					 mpz_sizeinbase(mpq_denref(base->number), 2)) /
+					8);
+
+	const mpz_ptr top = mpq_numref(session->number), bottom = mpq_denref(session->number);
+
+	mpz_ui_pow_ui(bottom, ROOT_STEPS, root);
+	mpz_pow_ui(top, mpq_numref(base->number), power);
+	mpz_mul(top, top, bottom);
+	mpz_pow_ui(bottom, mpq_denref(base->number), power);
+	mpz_fdiv_q(top, top, bottom);
+	mpz_root(top, top, root);
+	mpz_set_ui(bottom, ROOT_STEPS);
+	mpq_canonicalize(session->number);
+	return cal_number(session, session->number);
+}
+
+cal_ref cal_power(struct cal_session *session, cal_ref base, cal_ref exponent)
+{
+	const unsigned long power = mpz_get_ui(mpq_numref(exponent->number));
+	const unsigned long root = mpz_get_ui(mpq_denref(exponent->number));
 
 	need_numeric(session, base);
-	while (exponent--)
+
+	cal_ref result =
+		root > 1 ? root_of(session, base, power % root, root) : cal_integer(session, 1);
+
+	for (unsigned long left = power / root; left; left--)
 		result = cal_multiply(session, result, base);
 	return result;
 }

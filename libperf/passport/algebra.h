@@ -11,7 +11,9 @@ cal_ref cal_add(struct cal_session *session, cal_ref a, cal_ref b);
 cal_ref cal_subtract(struct cal_session *session, cal_ref a, cal_ref b);
 cal_ref cal_multiply(struct cal_session *session, cal_ref a, cal_ref b);
 cal_ref cal_divide(struct cal_session *session, cal_ref a, cal_ref b);
-cal_ref cal_power(struct cal_session *session, cal_ref base, unsigned exponent);
+
+/* EXPONENT is small.  The power of its fractional part is rounded down to millionths. */
+cal_ref cal_power(struct cal_session *session, cal_ref base, cal_ref exponent);
 
 /* Rounded down to a multiple of 1/1024. */
 cal_ref cal_log2(struct cal_session *session, cal_ref operand);

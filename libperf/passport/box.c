@@ -97,6 +97,22 @@ static cal_ref metric_in(struct cal_session *session, struct cal_relation *terms
 	return fact.term->items[1];
 }
 
+static void read_range(struct cal_behaviour *result, struct cal_session *session,
+		       struct cal_relation *terms)
+{
+	struct cal_scan scan = cal_start_scan(session, terms, cal_name(session, "TimeRange"), NULL);
+	struct cal_fact fact;
+
+	if (!result->time || !cal_next_fact(&scan, &fact))
+		return;
+	if (fact.term->count != 3 || !cal_is_numeric(fact.term->items[1]) ||
+	    !cal_is_numeric(fact.term->items[2]))
+		cal_fail_at(session, fact.origin, "type mismatch: %s must hold two numbers",
+			    cal_brief(session, fact.term));
+	result->low_time = fact.term->items[1];
+	result->high_time = fact.term->items[2];
+}
+
 static void open_ports(struct cal_world *world, struct cal_relation *ports[PORT_COUNT],
 		       cal_ref variant, const struct cal_unit *unit,
 		       const struct cal_properties *input)
@@ -143,6 +159,7 @@ static void evaluate_box(struct cal_behaviour *result, struct cal_world *world,
 		report_rejection(session, box, &rejection, unit, input);
 	result->conflict = session->now.conflicts;
 	result->time = metric_in(session, ports[BEHAVIOR], "Time");
+	read_range(result, session, ports[BEHAVIOR]);
 	result->complexity = metric_in(session, ports[BEHAVIOR], "TimeComplexity");
 	result->loss = metric_in(session, ports[BEHAVIOR], "Loss") ?: cal_integer(session, 0);
 	result->output = properties_of(session, ports[OUTPUT], box);

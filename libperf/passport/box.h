@@ -18,6 +18,7 @@ struct cal_behaviour {
 	size_t progress;		     /* of its guards, if it does not */
 	const struct cal_conflict *conflict; /* NULL if there is none */
 	cal_ref time, complexity, loss;	     /* the first two may be NULL */
+	cal_ref low_time, high_time;	     /* both NULL if it has no range */
 	struct cal_properties output, terms;
 };
 

@@ -78,12 +78,15 @@ static struct cal_node *group(struct cal_parse *parse, enum cal_node_kind kind, 
 	return list.first == list.last ? list.first : NODE(kind, list.first->place, .first = list.first);
 }
 
-static unsigned char exponent_of(struct cal_parse *parse, struct cal_place place, cal_ref number)
+static cal_ref exponent_of(struct cal_parse *parse, struct cal_place place, cal_ref number)
 {
-	if (mpz_cmp_ui(mpq_denref(number->number), 1) || mpq_cmp_ui(number->number, MOST_EXPONENT, 1) > 0)
-		cal_fail_at(parse->session, place, "an exponent must be a whole number from 0 to %d",
-			    MOST_EXPONENT);
-	return (unsigned char)mpz_get_ui(mpq_numref(number->number));
+	const mpz_srcptr divisor = mpq_denref(number->number);
+
+	if (mpz_cmp_ui(divisor, 100) > 0 || 100 % mpz_get_ui(divisor) ||
+	    mpq_cmp_ui(number->number, MOST_EXPONENT, 1) > 0)
+		cal_fail_at(parse->session, place,
+			    "an exponent must be from 0 to %d, with at most two decimals", MOST_EXPONENT);
+	return number;
 }
 
 static cal_ref longer_role(struct cal_parse *parse, cal_ref role, cal_ref word)
@@ -252,7 +255,7 @@ factors:
 factor:
 	'-' factor	{ $$ = NODE(CAL_NEGATION, @$, .first = $2); }
 |	atom
-|	atom '^' NUMBER	{ $$ = NODE(CAL_POWER, @$, .operation = exponent_of(parse, @3, $3), .first = $1); }
+|	atom '^' NUMBER	{ $$ = NODE(CAL_POWER, @$, .value = exponent_of(parse, @3, $3), .first = $1); }
 ;
 
 variable:

@@ -90,7 +90,7 @@ static cal_ref apply(struct cal_frame *frame, const struct cal_node *node)
 	if (node->kind == CAL_NEGATION)
 		return cal_subtract(session, cal_integer(session, 0), first);
 	if (node->kind == CAL_POWER)
-		return cal_power(session, first, node->operation);
+		return cal_power(session, first, node->value);
 	return second ? cal_extreme(session, node->operation, first, second)
 		      : cal_log2(session, first);
 }

@@ -14,7 +14,8 @@ struct flow {
 	size_t last_asked; /* the rightmost stage so far */
 };
 
-static const char *const metric_names[] = {"Latency", "Throughput", "Loss", "Complexity"};
+static const char *const metric_names[] = {"Latency",	 "Throughput", "Loss",
+					   "Complexity", "LatencyLow", "LatencyHigh"};
 
 /* Without STAGES, it only counts them. */
 static struct cal_part *expand(struct cal_network *network, const struct cal_node *node)
@@ -211,6 +212,7 @@ static void add_up(const struct cal_world *world, const struct cal_setting *sett
 	cal_ref *const metrics = prediction->metrics, path_loss = zero;
 
 	metrics[CAL_LATENCY] = metrics[CAL_COMPLEXITY] = zero;
+	metrics[CAL_LOW_LATENCY] = metrics[CAL_HIGH_LATENCY] = prediction->visits ? zero : NULL;
 	for (const struct cal_visit *visit = prediction->visits; visit; visit = visit->next) {
 		const struct cal_behaviour *const does = visit->behaviour;
 		const cal_ref weight = visit->input->weight;
@@ -221,6 +223,10 @@ static void add_up(const struct cal_world *world, const struct cal_setting *sett
 			add_weighted(session, metrics[CAL_LATENCY], weight, does->time);
 		metrics[CAL_COMPLEXITY] =
 			add_weighted(session, metrics[CAL_COMPLEXITY], weight, does->complexity);
+		metrics[CAL_LOW_LATENCY] =
+			add_weighted(session, metrics[CAL_LOW_LATENCY], weight, does->low_time);
+		metrics[CAL_HIGH_LATENCY] =
+			add_weighted(session, metrics[CAL_HIGH_LATENCY], weight, does->high_time);
 		path_loss = cal_add(session, path_loss, does->loss);
 		if (visit->next && visit->next->input == visit->input)
 			continue;
@@ -258,7 +264,8 @@ static void assert_results(struct cal_network *network, const struct cal_setting
 	struct cal_fact fact = {.origin = network->net->place};
 
 	for (enum cal_metric metric = 0; metric < CAL_METRIC_COUNT; metric++) {
-		if (!prediction->metrics[metric] == !unknown)
+		if (!prediction->metrics[metric] == !unknown ||
+		    (unknown && metric >= CAL_LOW_LATENCY))
 			continue;
 		fact.term =
 			CAL_TUPLE_OF(session, "Predicted", cal_name(session, metric_names[metric]),

@@ -10,6 +10,8 @@ enum cal_metric {
 	CAL_THROUGHPUT,
 	CAL_LOSS,
 	CAL_COMPLEXITY,
+	CAL_LOW_LATENCY, /* from here on, an unknown one goes without saying */
+	CAL_HIGH_LATENCY,
 	CAL_METRIC_COUNT,
 };
 

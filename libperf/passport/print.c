@@ -131,6 +131,12 @@ bool cal_put(FILE *out, cal_ref value)
 		for (size_t i = 0; i < value->count; i += 2)
 			put_term(out, value->items[i], value->items[i + 1]->number, !i);
 		break;
+	case CAL_ROOT:
+		fputs(is_lone_factor(value->items[0]) ? "(" : "((", out);
+		done = cal_put(out, value->items[0]);
+		fprintf(out, "%s^%g)", is_lone_factor(value->items[0]) ? "" : ")",
+			mpq_get_d(value->items[1]->number));
+		break;
 	case CAL_SET:
 		fputc('{', out);
 		done = cal_put_members(out, value->items, value->count, "", "", ",");

@@ -256,8 +256,8 @@ cal_ref cal_look_up(struct cal_session *session, struct cal_relation *relation, 
 
 static bool is_single_valued(cal_ref label)
 {
-	static const char *const labels[] = {"Dim",  "Type",	 "Time", "TimeComplexity",
-					     "Loss", "Objective"};
+	static const char *const labels[] = {
+		"Dim", "Type", "Time", "TimeRange", "TimeComplexity", "Loss", "Objective"};
 
 	for (size_t i = 0; i < ARRAY_SIZE(labels); i++)
 		if (cal_is_name(label, labels[i]))

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/array.h"
 #include "passport/algebra.h"
 #include "passport/history.h"
 #include "passport/print.h"
@@ -32,22 +31,28 @@ static void report_infeasible(FILE *errors, const struct cal_network *network,
 	}
 }
 
+static void put_metric(const struct cal_result *result, const char *name, enum cal_metric metric)
+{
+	fprintf(result->out, "%s\t", name);
+	cal_put(result->out, result->prediction.metrics[metric]
+				     ?: cal_name(result->network->world->session, "unknown"));
+	fputc('\n', result->out);
+}
+
 static void put_tsv(const struct cal_result *result)
 {
-	static const char *const names[] = {"latency", "throughput", "loss"};
-
-	for (enum cal_metric metric = 0; metric < ARRAY_SIZE(names); metric++) {
-		fprintf(result->out, "%s\t", names[metric]);
-		cal_put(result->out,
-			result->prediction.metrics[metric]
-				?: cal_name(result->network->world->session, "unknown"));
-		fputc('\n', result->out);
-	}
+	put_metric(result, "latency", CAL_LATENCY);
+	put_metric(result, "throughput", CAL_THROUGHPUT);
+	put_metric(result, "loss", CAL_LOSS);
 	for (size_t i = 0; i < result->network->stage_count; i++)
 		fprintf(result->out, "stage\t%s\t%s\t%s\n",
 			result->network->stages[i].box->name->text,
 			result->plan.settings[i].offer->variant->text,
 			result->plan.settings[i].unit->name->text);
+	if (result->prediction.metrics[CAL_LOW_LATENCY]) {
+		put_metric(result, "latency_low", CAL_LOW_LATENCY);
+		put_metric(result, "latency_high", CAL_HIGH_LATENCY);
+	}
 	if (result->plan.is_heuristic)
 		fputs("# heuristic\n", result->out);
 }
@@ -78,8 +83,26 @@ static cal_ref hottest_loop(cal_ref terms)
 	return hottest;
 }
 
+/* Nothing if there is none.  Three digits are more than such figures have. */
+static void put_range(FILE *out, cal_ref low, cal_ref high)
+{
+	if (!low || low->kind != CAL_NUMBER || high->kind != CAL_NUMBER)
+		return;
+	fprintf(out, mpq_get_d(low->number) < 100 ? " (%.3g to " : " (%.0f to ",
+		mpq_get_d(low->number));
+	fprintf(out, mpq_get_d(high->number) < 100 ? "%.3g)" : "%.0f)", mpq_get_d(high->number));
+}
+
+static void add_time(struct cal_session *session, cal_ref *sum, const struct cal_visit *visit,
+		     cal_ref time)
+{
+	*sum = cal_add(session, *sum ?: cal_integer(session, 0),
+		       cal_multiply(session, visit->input->weight, time));
+}
+
 struct stage_total {
-	cal_ref time, loss;
+	cal_ref time, low_time, high_time, loss;
+	bool lacks_range;
 	const struct cal_visit *longest;
 };
 
@@ -97,8 +120,12 @@ static struct stage_total *add_up_stages(const struct cal_result *result)
 		total->loss = cal_extreme(session, CAL_MAX, total->loss ?: does->loss, does->loss);
 		if (!does->time)
 			continue;
-		total->time = cal_add(session, total->time ?: cal_integer(session, 0),
-				      cal_multiply(session, visit->input->weight, does->time));
+		add_time(session, &total->time, visit, does->time);
+		total->lacks_range |= !does->low_time;
+		if (does->low_time) {
+			add_time(session, &total->low_time, visit, does->low_time);
+			add_time(session, &total->high_time, visit, does->high_time);
+		}
 		if (!total->longest || cal_compare_eventually(session, does->time,
 							      total->longest->behaviour->time) > 0)
 			total->longest = visit;
@@ -121,6 +148,8 @@ static void put_stage(const struct cal_result *result, size_t index,
 		return;
 	}
 	cal_put_decimal(out, total->time, 1, " ms");
+	if (!total->lacks_range)
+		put_range(out, total->low_time, total->high_time);
 	fputs(", loss ", out);
 	cal_put_decimal(out, total->loss, 1, "");
 	if (loop) {
@@ -145,6 +174,7 @@ static void put_text(const struct cal_result *result)
 		put_stage(result, i, &totals[i]);
 	fputs("\nlatency     ", out);
 	cal_put_decimal(out, metrics[CAL_LATENCY], 1, " ms");
+	put_range(out, metrics[CAL_LOW_LATENCY], metrics[CAL_HIGH_LATENCY]);
 	fputs("\nthroughput  ", out);
 	cal_put_decimal(out, metrics[CAL_THROUGHPUT], 1000, " inputs a second");
 	if (metrics[CAL_THROUGHPUT])

@@ -38,31 +38,62 @@ static cal_ref find_in(cal_ref set, const char *label, size_t values, cal_ref ke
 	return NULL;
 }
 
-static void put_knobs(const struct cal_result *result, cal_ref box, const struct cal_offer *offer)
+static void put_perforation(const struct cal_result *result, const struct cal_offer *offer,
+			    cal_ref term)
 {
 	struct cal_session *const session = result->network->world->session;
+	const cal_ref *const items = term->items;
+
+	if (term->count != 4 || !is_plain_text(items[1]) || !strategy_for(items[2]) ||
+	    items[3]->kind != CAL_NUMBER)
+		cal_fail_at(session, offer->fact.origin,
+			    "%s is not (Perforate,\"loop\",strategy,rate), with Modulo, "
+			    "TruncateEnd, TruncateStart or Random",
+			    cal_brief(session, term));
+	gmp_fprintf(result->out, "%s,%s,%Qd%s", items[1]->text, strategy_for(items[2]),
+		    items[3]->number,
+		    find_in(offer->perforations, "Extrapolate", 1, items[1]) ? ",extrapolate" : "");
+}
+
+/* Its second value may be empty.  FORM is how it should look. */
+static void put_pair(const struct cal_result *result, const struct cal_offer *offer, cal_ref term,
+		     char joiner, const char *form)
+{
+	struct cal_session *const session = result->network->world->session;
+	const cal_ref *const items = term->items;
+
+	if (term->count != 3 || !is_plain_text(items[1]) || items[2]->kind != CAL_STRING ||
+	    (items[2]->count && !is_plain_text(items[2])))
+		cal_fail_at(session, offer->fact.origin, "%s is not %s", cal_brief(session, term),
+			    form);
+	fprintf(result->out, "%s%c%s", items[1]->text, joiner, items[2]->text);
+}
+
+static void put_knobs(const struct cal_result *result, cal_ref box, const struct cal_offer *offer)
+{
 	const cal_ref set = offer->perforations;
 
 	for (size_t i = 0; set && i < set->count; i++) {
-		const cal_ref term = set->items[i], *const items = term->items;
+		const cal_ref term = set->items[i], label = term->items[0];
+		const bool is_option = cal_is_name(label, "Option");
 
-		if (!cal_is_name(items[0], "Perforate"))
+		if (!is_option && !cal_is_name(label, "Perforate") && !cal_is_name(label, "Knob"))
 			continue;
-		if (term->count != 4 || !is_plain_text(items[1]) || !strategy_for(items[2]) ||
-		    items[3]->kind != CAL_NUMBER)
-			cal_fail_at(session, offer->fact.origin,
-				    "%s is not (Perforate,\"loop\",strategy,rate), with Modulo, "
-				    "TruncateEnd, "
-				    "TruncateStart or Random",
-				    cal_brief(session, term));
+		fprintf(result->out, "knob\t%s\t", box->text);
+		if (is_option)
+			put_pair(result, offer, term, '=', "(Option,\"NAME\",\"value\")");
+		else if (cal_is_name(label, "Knob"))
+			put_pair(result, offer, term, ',', "(Knob,\"place\",\"setting\")");
+		else
+			put_perforation(result, offer, term);
 
-		const cal_ref shape = find_in(set, "Shape", 2, items[1]);
+		const cal_ref shape = find_in(set, "Shape", 2, term->items[1]);
 
-		cal_count_work(session, set->count);
-		gmp_fprintf(result->out, "knob\t%s\t%s,%s,%Qd%s\t%s\n", box->text, items[1]->text,
-			    strategy_for(items[2]), items[3]->number,
-			    find_in(set, "Extrapolate", 1, items[1]) ? ",extrapolate" : "",
-			    shape && is_plain_text(shape->items[2]) ? shape->items[2]->text : "-");
+		cal_count_work(result->network->world->session, set->count);
+		fprintf(result->out, "\t%s\n",
+			is_option				  ? "option"
+			: shape && is_plain_text(shape->items[2]) ? shape->items[2]->text
+								  : "-");
 	}
 }
 
@@ -97,11 +128,39 @@ static void put_box_rows(const struct cal_result *result, size_t index)
 	put_knobs(result, box, setting->offer);
 }
 
+/* Only for a visit whose time has a range and a reference. */
+static void put_time_row(const struct cal_result *result, const struct cal_visit *visit,
+			 long number)
+{
+	const struct cal_behaviour *const does = visit->behaviour;
+
+	for (size_t i = 0; does->low_time && i < does->terms.set->count; i++) {
+		const struct cal_fact *const fact = &does->terms.facts[i];
+
+		if (!cal_is_tuple(fact->term, "Reference", 2))
+			continue;
+
+		const cal_ref times[] = {does->time, does->low_time, does->high_time,
+					 fact->term->items[2]};
+
+		fprintf(result->out, "time\t%ld %s", number,
+			result->network->stages[visit->stage].box->name->text);
+		for (size_t j = 0; j < ARRAY_SIZE(times); j++) {
+			fputc('\t', result->out);
+			cal_put_decimal(result->out, times[j], 1, "");
+		}
+		put_path(result->out, fact->term->items[1], fact->origin);
+		fputc('\n', result->out);
+		return;
+	}
+}
+
 /*
  *	box	BOX VARIANT UNIT NODE bytes|stated APPLICATION ITS_ORIGIN
- *	knob	BOX KNOB SHAPE
+ *	knob	BOX KNOB SHAPE, or BOX NAME=VALUE option
  *	input	NUMBER ITEM WEIGHT FILE ITS_ORIGIN
  *	visit	NUMBER BOX PROPERTIES
+ *	time	"NUMBER BOX" MS LOW HIGH REFERENCE_MS REFERENCE ITS_ORIGIN
  *	combination TERM
  *	predicted LATENCY LOSS
  */
@@ -132,6 +191,7 @@ void cal_put_script(const struct cal_result *result)
 			network->stages[visit->stage].box->name->text);
 		cal_put(out, visit->properties->set);
 		fputc('\n', out);
+		put_time_row(result, visit, number);
 	}
 	fputs("combination\t", out);
 	cal_put(out, result->combination);

@@ -101,7 +101,7 @@ void cal_spell(FILE *out, const struct cal_node *node)
 		fputs(node->kind == CAL_NEGATION ? "-" : "", out);
 		spell_operand(out, node->first, tightness('*'));
 		if (node->kind == CAL_POWER)
-			fprintf(out, "^%d", node->operation);
+			fprintf(out, "^%g", mpq_get_d(node->value->number));
 		break;
 	case CAL_FUNCTION:
 		fprintf(out, "%s(", function_name(node->operation));

@@ -25,7 +25,7 @@ enum cal_node_kind {
 	CAL_COMPREHENSION, /* conditions, of which the first selects */
 	CAL_FOLD,	   /* operands, each after the first with its JOINER */
 	CAL_NEGATION,	   /* operand */
-	CAL_POWER,	   /* base; OPERATION is the exponent */
+	CAL_POWER,	   /* base; VALUE is the exponent */
 	CAL_FUNCTION,	   /* operands; OPERATION is a kind of value */
 
 	CAL_LET,	/* variable, value */

@@ -16,6 +16,7 @@ enum cal_kind {
 	/* The parts of a polynomial. */
 	CAL_MONOMIAL, /* factors in order, each as often as its power */
 	CAL_UNKNOWN,
+	CAL_ROOT, /* a base, and an exponent between 0 and 1 */
 	CAL_LOG2,
 	CAL_MIN,
 	CAL_MAX,

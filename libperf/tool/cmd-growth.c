@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
  * perforate-tool growth [GROWTH]: reads lines of KEY<TAB>SIZE<TAB>FIGURE, those of a key together,
- * and prints KEY<TAB>FORMULA<TAB>GROWTH<TAB>ERROR for each key.  A key may hold tabs.  No formula
- * grows faster than the argument.
+ * and prints KEY FORMULA GROWTH WITHIN ABOVE BELOW for each key, as growth.h has them.  A key may
+ * hold tabs.  No formula grows faster than the argument, unless that is less than linear.
  */
 #include <math.h>
 #include <stdlib.h>
@@ -13,7 +13,7 @@
 #include "tool/commands.h"
 
 struct series {
-	enum cal_order_of_growth fastest;
+	struct cal_shape fastest;
 	char *key;
 	struct cal_point *points;
 	size_t count;
@@ -27,8 +27,10 @@ static void finish_series(struct series *series)
 
 		printf("%s\t", series->key);
 		cal_put_growth(stdout, &growth);
-		printf("\t%s\t%.4f\n", growth.slope > 0 ? cal_growth_name(growth.order) : "1",
-		       growth.error);
+		fputs(growth.slope > 0 ? "\t" : "\t1", stdout);
+		if (growth.slope > 0)
+			cal_put_shape(stdout, growth.shape);
+		printf("\t%.4f\t%.4f\t%.4f\n", growth.within, growth.above, growth.below);
 	}
 	free(series->key);
 	free(series->points);
@@ -72,19 +74,17 @@ static int add_line(struct series *series, char *line)
 	return STATUS_DONE;
 }
 
-/* What is constant, or no growth at all, counts as linear. */
-static enum cal_order_of_growth order_named(const char *name)
+static struct cal_shape shape_named(const char *name)
 {
-	enum cal_order_of_growth order = CAL_CUBIC;
+	const char *const power = strchr(name, '^');
 
-	while (order != CAL_LINEAR && strcmp(name, cal_growth_name(order)))
-		order--;
-	return order;
+	return (struct cal_shape){(int)lround(100 * (power ? atof(power + 1) : 1)),
+				  strstr(name, "log2")};
 }
 
 int cmd_growth(int argc, char **argv)
 {
-	struct series series = {.fastest = argc > 1 ? order_named(argv[1]) : CAL_CUBIC};
+	struct series series = {.fastest = argc > 1 ? shape_named(argv[1]) : CAL_CUBIC};
 	int status = argc <= 2 ? STATUS_DONE
 			       : complain(STATUS_USAGE, "usage: %s [GROWTH] <LINES", argv[0]);
 	char *line = NULL;

@@ -128,6 +128,18 @@ call_stage () {
 	test -s "$place/result" || die "cannot run $box"
 }
 
+# reference_for BOX: the one input in the folder that its passport names, if that is still there
+reference_for () {
+	local path origin
+
+	IFS=$tab read -r _ _ _ _ path origin <<-EOF
+	$(plan_rows time "$input_number $1")
+	EOF
+	test "${path:--}" != - || return 0
+	path=$(path_from "$path" "$origin")
+	test ! -d "$path" || find "$path" -mindepth 1 -maxdepth 1 -print -quit
+}
+
 # act BOX VARIANT INPUT PROPERTIES DIRECTORY [EXACT_ENDING]: leaves "result" there, and "stage-output"
 act () {
 	local component="(Build,$1,$2)" properties unit node id start try
@@ -145,7 +157,7 @@ act () {
 		say "running $1 ($2) on $unit"
 		start=$(date +%s%3N)
 		if call_stage "$node" "$5" "$1" "$3" run "$2" "$net_directory/$1/plan.conf" \
-			"$5/stage-output" "${6-}"
+			"$5/stage-output" "${6-}" "$(reference_for "$1")"
 		then
 			record_run "$component" "$unit" "$id" "$5"
 			return

@@ -5,8 +5,7 @@
 
 BEGIN { FS = OFS = "\t" }
 
-# Without the fastest and the slowest fifth.  A median would jump between the two speeds of a
-# processor whose core is sometimes shared.
+# Without the fastest and the slowest fifth.
 function trimmed_mean(key,    count, sorted, j, cut, sum) {
 	for (count = 0; count < runs[key]; count++) {
 		for (j = count; j > 0 && sorted[j - 1] > run[key, count]; j--)
@@ -20,6 +19,7 @@ function trimmed_mean(key,    count, sorted, j, cut, sum) {
 }
 
 $1 == "failed" { failed[$2] = 1; next }
+$1 == "reference" { reference_time = $2; reference = $3; next }
 
 $1 == "run" {
 	if (!(($2, $3) in runs)) {
@@ -59,12 +59,15 @@ function print_loops(input, time,    i) {
 END {
 	fraction = fraction > 1 ? 1 : fraction + 0
 	printf "fraction\t%.6f\n", fraction
+	amdahl = 1 - fraction + fraction / cores
+	if (reference != "")
+		print "reference", reference_time / amdahl, reference
 	for (i = 1; i <= lines; i++)
 		if (!(owner[i] in failed))
 			print line[i]
 	for (i = 1; i <= timings; i++) {
 		split(timed[i], part, SUBSEP)
-		time = trimmed_mean(timed[i]) / (1 - fraction + fraction / cores)
+		time = trimmed_mean(timed[i]) / amdahl
 		if (!(part[1] in failed))
 			print "time", part[1], size[part[2]], time
 		if (part[1] == "Exact")

@@ -12,6 +12,9 @@ MOST_ROUNDS=30
 SOUGHT_ERROR=0.03
 CHEAP_SECONDS=180
 
+# The reference is the least input that takes this long, or else the largest.
+REFERENCE_MILLISECONDS=200
+
 # A loop with this share of the largest run gets terms of its own; there are at most so many.
 HOT_SHARE=0.05
 MAX_HOT_LOOPS=10
@@ -61,6 +64,13 @@ list_sizes () {
 	! grep -q '^0 ' "$state/sizes" || refuse "an empty input has no size to fit; leave it out"
 }
 
+# undeclared_option KNOBS: the first, which the search can only have had from its command line
+undeclared_option () {
+	printf '%s\n' "$app_options" "$1" | awk -F "$tab" '
+		$2 == "build" || $2 == "run" { is_declared[$1] = 1 }
+		$2 == "option" { sub(/=.*/, "", $1); if (!($1 in is_declared)) { print $1; exit } }'
+}
+
 # Leaves the file "offers", with "VARIANT LOSS" for each plan of the search that no other outdoes.
 # A name holds a digest of its plan, so that old observations are never taken for a new one's.
 list_offers () {
@@ -84,6 +94,12 @@ list_offers () {
 			refuse "the search in $search was made --on an alternative; make that the run command"
 		knobs=$("$tool" plan read "$search/$plan")
 		level=$((level + 1))
+		name=$(undeclared_option "$knobs")
+		if test -n "$name"
+		then
+			warn "$search/$plan is not offered, for it sets $name; add that to the 'options' of $app_name"
+			continue
+		fi
 		name=Level${level}_$(digest "$knobs" | cut -c 1-4)
 		printf '%s\n' "$knobs" >"$state/$name.knobs"
 		echo "$name $loss" >>"$state/offers"
@@ -127,8 +143,53 @@ time_variant () {
 	esac
 }
 
+# time_reference INPUT ROUND: prints its milliseconds
+time_reference () {
+	local result
+
+	result=$(run_unperforated plain "$1")
+	milliseconds_of "$result" Reference "$(size_of "$1")" "$2"
+}
+
+# Sets $reference_input, and $reference_path for its copy in $home.  The path has a digest, so that
+# no kill leaves a passport with another's reference.
+choose_reference () {
+	local input milliseconds
+
+	# shellcheck disable=SC2013 # a list of numbers
+	for input in $(cut -d ' ' -f 2 "$state/sizes")
+	do
+		reference_input=$input
+		milliseconds=$(time_reference "$input" 0)
+		holds "$milliseconds < $REFERENCE_MILLISECONDS" || break
+	done
+	reference_path=reference-inputs/$box_name/$(digest_tree "$work/inputs/$reference_input")
+}
+
+keep_reference () {
+	mkdir -p "$home/${reference_path%/*}"
+	"$tool" mirror "$work/inputs/$reference_input" "$home/$reference_path"
+}
+
+drop_old_references () {
+	find "$home/${reference_path%/*}" -mindepth 1 -maxdepth 1 ! -name "${reference_path##*/}" \
+		-exec "$tool" remove {} +
+}
+
+# note_reference ROUND
+note_reference () {
+	local milliseconds
+
+	milliseconds=$(time_reference "$reference_input" "$1")
+	printf 'beside\t%s\n' "$milliseconds"
+}
+
+steady_runs () {
+	run_awk passport/steady path="$reference_path" <"$state/runs"
+}
+
 time_error () {
-	run_awk passport/scatter <"$state/runs"
+	steady_runs | run_awk passport/scatter
 }
 
 # wants_round ROUND DEADLINE
@@ -138,7 +199,7 @@ wants_round () {
 		holds "$(time_error) > $SOUGHT_ERROR"
 }
 
-# The builds take turns, so that a busy minute does not befall one alone.
+# Each run lies between two of the reference, so that a slow minute slows all three.
 time_variants () {
 	local offered name input round=1 deadline
 
@@ -147,7 +208,7 @@ time_variants () {
 	do
 		need_build "variant-$name" "$(cat "$state/$name.knobs")"
 	done
-	: >"$state/runs"
+	note_reference 1 >"$state/runs"
 	deadline=$(($(date +%s) + CHEAP_SECONDS))
 	while wants_round $round $deadline
 	do
@@ -157,12 +218,13 @@ time_variants () {
 			for name in Exact $offered
 			do
 				time_variant "$name" "$input" $round
+				note_reference $round
 			done
 		done >>"$state/runs"
 		round=$((round + 1))
 	done
 	test $round = 2 || say "each time is known to about $(calculate %.0f "100 * $(time_error)")%"
-	cat "$state/runs"
+	steady_runs
 }
 
 # Prints "loop LOOP INPUT COVERAGE ENTRIES TRIPS OUTER", for each input the hottest first.
@@ -231,13 +293,14 @@ median_of () {
 
 # For the nodes, it leaves the largest input, and its time here.
 measure_box () {
-	local largest cores=1
+	local largest cores=1 reference_input reference_path
 
 	test "$threaded" = no || cores=$(nproc)
 	out=$works/$box_name
 	open_search
 	list_sizes
 	list_offers
+	choose_reference
 	largest=$(awk 'END { print $2 }' "$state/sizes")
 	{
 		describe_box
@@ -246,7 +309,9 @@ measure_box () {
 	} >"$state/raw"
 	run_awk passport/figures largest="$largest" hot_share=$HOT_SHARE most_loops=$MAX_HOT_LOOPS \
 		cores="$cores" <"$state/raw" >"$state/figures"
+	keep_reference
 	write_box "$state/figures" "$home/$box_name.cal"
+	drop_old_references
 	printf '%s\n' "$home/$box_name.cal"
 	"$tool" remove "$sandboxes" "$works/largest-input"
 	cp -R "$work/inputs/$largest" "$works/largest-input"

@@ -4,6 +4,7 @@
 # Questions to the passports, and the plan files that follow.  The directory $home holds:
 #
 #	BOX.cal, node-NAME.cal	what "measure" wrote
+#	reference-inputs/	for each box, an input whose time tells how fast a machine is now
 #	observations.cal	what "run" has seen
 #	NET/BOX/plan.conf	the latest plan
 #	NET/run-outputs/	what the latest run gave

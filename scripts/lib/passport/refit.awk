@@ -33,6 +33,9 @@ function factor(variant) {
 	return variant in ratio ? ratio[variant] : "Exact" in ratio ? ratio["Exact"] : 1
 }
 
+# Nothing says whether the reference has changed too, so it no longer tells the machine's speed.
+$1 == "reference" { next }
+
 $1 == "time" && sizes[$2] >= least_sizes + 0 { next }
 $1 == "time" || $1 == "looptime" { $4 *= factor($1 == "time" ? $2 : "Exact") }
 { print }

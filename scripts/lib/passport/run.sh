@@ -43,6 +43,18 @@ judge_stage () {
 	fi
 }
 
+# adjust_prediction BOX DIRECTORY: prints "NUMBER MS LOW HIGH" at the speed that the machine had
+# during that run, or "NUMBER" alone if nothing tells that
+adjust_prediction () {
+	local now=0
+
+	test ! -s "$2/stage-output.reference" || now=$(median_of <"$2/stage-output.reference")
+	printf '%s\n' "$(plan_rows time "$input_number $1")" | awk -v number="$input_number" -v now="$now" '
+		{ pace = $4 + 0 > 0 ? now / $4 : 0 }
+		pace { print number, $1 * pace, $2 * pace, $3 * pace; next }
+		{ print number }'
+}
+
 # run_visit BOX PROPERTIES: one stage of both pipelines.  It moves $exact_input and $planned_input
 # on, or empties the latter if the planned one fails.
 run_visit () {
@@ -69,6 +81,7 @@ run_visit () {
 	then
 		input_loss=$(judge_stage "$1" "$exact_input" "$exact" "$directory")
 	fi
+	adjust_prediction "$1" "$directory" >>"$scratch_space/adjusted"
 	exact_time="$exact_time + $(milliseconds_in "$exact")"
 	planned_time="$planned_time + $(milliseconds_in "$directory")"
 	exact_input=$exact/stage-output planned_input=$directory/stage-output
@@ -88,6 +101,7 @@ file_of () {
 # run_input NUMBER: adds "NUMBER WEIGHT LOSS EXACT_MS PLANNED_MS OUTPUT" to the file "outcomes"
 run_input () {
 	local exact_input planned_input exact_time=0 planned_time=0 input_loss=0 last_box box properties
+	local input_number="$1"
 
 	exact_input=$(file_of "$1")
 	planned_input=$exact_input
@@ -115,6 +129,7 @@ run_plan () {
 	local number box
 
 	: >"$scratch_space/outcomes"
+	: >"$scratch_space/adjusted"
 	for box in $(plan_rows visit | cut -f 2 | sort -u)
 	do
 		application_of "$box" >/dev/null
@@ -140,6 +155,23 @@ publish_outputs () {
 	done <"$scratch_space/outcomes"
 }
 
+report_adjusted () {
+	awk -v format="$format" '
+		NR == FNR { weight[$1] = $2; next }
+		NF == 1 { is_unknown = 1 }
+		{ for (i = 2; i <= 4; i++) sum[i] += weight[$1] * $i }
+		END {
+			if (is_unknown)
+				exit
+			if (format == "tsv")
+				printf "adjusted_latency\t%.3f\nadjusted_latency_low\t%.3f\nadjusted_latency_high\t%.3f\n",
+					sum[2], sum[3], sum[4]
+			else
+				printf "At the speed that the machine had meanwhile, the prediction is %.1f ms (%.1f to %.1f).\n",
+					sum[2], sum[3], sum[4]
+		}' "$scratch_space/outcomes" "$scratch_space/adjusted"
+}
+
 report_run () {
 	sed 's/; the plan is unverified$/; the plan is verified/' "$scratch_space/shown"
 	awk -F "$tab" -v format="$format" -v bound="$bound" '
@@ -153,6 +185,7 @@ report_run () {
 					"The end-to-end loss is %.4f on the worst, within the bound of %s.\n",
 					planned, exact, loss, bound
 		}' "$scratch_space/outcomes"
+	report_adjusted
 }
 
 # Without Slurm, a plan may use only this machine, if that is among the units.

@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck shell=dash source-path=SCRIPTDIR/../../..
 #
-# usage: stage.sh RESULT WORKSPACE APP INPUT run VARIANT PLAN OUTPUT [EXACT_ENDING]
+# usage: stage.sh RESULT WORKSPACE APP INPUT run VARIANT PLAN OUTPUT [EXACT_ENDING [REFERENCE]]
 #        stage.sh RESULT WORKSPACE APP INPUT judge EXACT_OUTPUT OUTPUT
 #
 # One stage of a pipeline on one input, on whichever machine this is.  The file RESULT gets
@@ -23,13 +23,26 @@ say () {
 	esac
 }
 
-# run_stage VARIANT PLAN OUTPUT [EXACT_ENDING]: OUTPUT.stdout gets what it printed
+# time_reference FILE: adds the milliseconds of the exact program on input 2
+time_reference () {
+	local result seconds
+
+	need_build plain
+	result=$(run_program plain 2 "$NO_LIMITS")
+	unpack "$result" _ _ seconds _
+	! ended_well "$result" || calculate %.3f "1000 * $seconds" >>"$1"
+}
+
+# run_stage VARIANT PLAN OUTPUT [EXACT_ENDING [REFERENCE]]: OUTPUT.stdout gets what it printed, and
+# OUTPUT.reference the times of that input just before and after
 run_stage () {
 	local kind=plain knobs='' limits="$NO_LIMITS" scratch result finish seconds
 
 	test "$1" = Exact || kind=variant-$(printf %s "$1" | tr "'" -) knobs=$("$tool" plan read "$2")
 	test -z "${4-}" || limits=$(limits_after "$4")
+	need_declared_options "the offer $1" "$knobs"
 	need_build "$kind" "$knobs"
+	test -z "${5-}" || time_reference "$3.reference"
 	result=$(run_program "$kind" 1 "$limits")
 	finish=$(date +%s%3N)
 	scratch=$(sandbox_of "$kind")/scratch
@@ -40,6 +53,7 @@ run_stage () {
 	else
 		say "$app_name ($1) failed: $(describe_ending "$result"); the log is $(keep_log "$kind")"
 	fi
+	test -z "${5-}" || time_reference "$3.reference"
 	unpack "$result" _ _ seconds _
 	echo "$(calculate %.3f "$finish - 1000 * $seconds") $result"
 }
@@ -94,7 +108,7 @@ stage-output/*.*)
 	input=$input.${example##*.}
 	;;
 esac
-app_train=$input app_validate=''
+app_train=$input${5:+$newline$5} app_validate=''
 open_search
 case $action in
 run) run_stage "$@" ;;
