@@ -23,14 +23,14 @@ struct quotient {
 
 } // namespace
 
-/* It adds the same in every pass, as in "samples++". */
+/* It adds the same in every pass, as in "samples++"; "hits = hit ? hits + 1 : hits" does not. */
 static bool is_tally(const loop_analysis &loop, const recurrence &sum)
 {
-	const index_list &updates = loop.flow.cells[sum.cell].definitions;
+	const index_list &steps = sum.data.statements;
 
 	return sum.data.carried.empty() && !sum.data.moving_loads && !sum.data.calls &&
-	       std::all_of(updates.begin(), updates.end(), [&](size_t update) {
-		       return loop.body.blocks[loop.body.block_of[update]].on_spine;
+	       std::all_of(steps.begin(), steps.end(), [&](size_t step) {
+		       return loop.body.blocks[loop.body.block_of[step]].on_spine;
 	       });
 }
 
@@ -39,12 +39,42 @@ static recurrence study_sum(const loop_analysis &loop, size_t cell)
 	return study_recurrence(loop.body, loop.flow, cell, loop.flow.cells[cell].definitions);
 }
 
+/* C keeps the value of "hit ? (s += x) : (s -= x)" in a temporary, though nothing wants it. */
+static bool is_unused_copy(const loop_analysis &loop, size_t index)
+{
+	const gimple *statement = loop.body.statements[index];
+
+	return is_copy(statement) && is_temporary(gimple_assign_lhs(statement)) &&
+	       loop.flow.statements[index].readers.empty();
+}
+
+static bool is_read_as_it_grows(const loop_analysis &loop, const recurrence &sum)
+{
+	std::set<size_t> unvisited(sum.data.statements.begin(), sum.data.statements.end());
+	const std::set<size_t> own = unvisited;
+	index_list pending;
+
+	for (size_t i = 0; sum.read_by_others && i < loop.flow.statements.size(); i++)
+		for (const cell_use &use : loop.flow.statements[i].uses)
+			if (reads_cell(loop.flow, use, sum.cell))
+				pending.push_back(i);
+	for (size_t i = 0; i < pending.size(); i++) {
+		const index_list &readers = loop.flow.statements[pending[i]].readers;
+
+		if (!own.count(pending[i]) && !is_unused_copy(loop, pending[i]))
+			return true;
+		if (unvisited.erase(pending[i]))
+			pending.insert(pending.end(), readers.begin(), readers.end());
+	}
+	return false;
+}
+
 /* If the loop reads a sum as it grows, its terms are not all that skipping changes. */
 static bool is_result(const loop_analysis &loop, const recurrence &sum)
 {
 	const cell &place = loop.flow.cells[sum.cell];
 
-	return !sum.read_by_others && !COMPLEX_FLOAT_TYPE_P(cell_type(place)) &&
+	return !is_read_as_it_grows(loop, sum) && !COMPLEX_FLOAT_TYPE_P(cell_type(place)) &&
 	       !TREE_THIS_VOLATILE(place.reference) &&
 	       std::none_of(place.definitions.begin(), place.definitions.end(), [&](size_t update) {
 		       return stmt_ends_bb_p(loop.body.statements[update]);
