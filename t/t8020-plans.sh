@@ -248,12 +248,18 @@ test_expect_success 'from four noisy sizes, growth is unbiased at four times the
 	awk "BEGIN { exit !($bias ^ 2 < 0.02 ^ 2 && $error < 0.06 && $held >= 0.9 && $width < 0.25) }"
 '
 
-test_expect_success 'a run is scaled by the references beside it' '
-	printf "%s\n" "beside 10" "run Exact 1 5 50" "beside 10" "run Exact 2 6 90" "beside 20" \
-		"run Exact 3 7 140" "beside 20" "beside 10" | tr " " "\t" |
-	awk -v path=there -f "$ROOT/scripts/lib/passport/steady.awk" | tr "\t" " " >actual &&
-	printf "%s\n" "run Exact 1 5 50" "run Exact 2 6 60" "run Exact 3 7 70" "reference 10 there" "drift 1 2" >expect &&
-	test_cmp expect actual
+# steadied LINE...: on one line
+steadied () {
+	printf '%s\n' "$@" | tr ' ' '\t' | awk -v path=there -f "$ROOT/scripts/lib/passport/steady.awk" |
+	tr '\t' ' ' | paste -s -d ';' -
+}
+
+test_expect_success 'a run is scaled by the references beside it; on a busy machine, without its waits' '
+	prints "run Exact 2 6 60;run Exact 3 7 70;reference 10 there;drift 1 2" steadied "beside 10 9 0" \
+		"beside 10 9 0" "run Exact 2 6 90 1 0" "beside 20 9 0" "run Exact 3 7 140 1 0" "beside 20 9 0" \
+		"beside 10 9 0" &&
+	prints "run Exact 1 5 100;reference 20 there;drift 1 1" steadied "beside 20 10 10" \
+		"run Exact 1 5 300 50 200" "beside 20 10 10"
 '
 
 test_expect_success 'the ranges of the stages add up, if each has one' '

@@ -96,7 +96,7 @@ summarise () {
 quietly "$root/scripts/helpers/debian-fetch" binary forensics-samples-files "$work/samples"
 (cd "$work" && "$example/photos.sh" \
 	samples/usr/share/forensics-samples/original-files/pic2/IMG_20200608_111614.jpg \
-	45 64 90 108 128 182 256 362 512 724 860 1024 1448 2048)
+	64 90 128 152 182 256 362 512 724 860 1024 1448 2048)
 
 measure_on "$example/scale.conf" ppm '362 512 724 1024'
 measure_on webp ppm '182 256 362 512'
@@ -105,15 +105,15 @@ do
 	observe 'Scale .. Webp' $width
 done
 
-measure_on mkbitmap ppm '45 64 90 128'
-for width in 45 64 90 128
+measure_on mkbitmap ppm '64 90 128 182'
+for width in 64 90 128 182
 do
 	run_net Mkbitmap $width >/dev/null
 	cp "$home/Bench/run-outputs/1" "$work/$width.pgm"
 done
 offer_fewer_iterations
-measure_on zopfli pgm '45 64 90 128' --search "$work/search"
-for width in 108 182 256
+measure_on zopfli pgm '64 90 128 182' --search "$work/search"
+for width in 152 256 362
 do
 	observe 'Mkbitmap .. Zopfli' $width
 done

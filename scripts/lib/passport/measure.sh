@@ -106,9 +106,10 @@ list_offers () {
 	done <"$state/plans"
 }
 
-# milliseconds_of RESULT VARIANT SIZE ROUND: a test's clock goes by the last three
+# milliseconds_of RESULT VARIANT SIZE ROUND: prints "MS OWN CROWDED", as steady.awk has them.  A
+# test's clock goes by the last three.
 milliseconds_of () {
-	echo "$1" | awk '{ print 1000 * $3 }'
+	echo "$1" | awk -v OFS="$tab" '{ print 1000 * $3, 1000 * ($4 + $8 < $3 ? $4 + $8 : $3), 1000 * $9 }'
 }
 
 # time_variant VARIANT INPUT ROUND: prints its figures, or that it failed
@@ -143,7 +144,7 @@ time_variant () {
 	esac
 }
 
-# time_reference INPUT ROUND: prints its milliseconds
+# time_reference INPUT ROUND: as milliseconds_of
 time_reference () {
 	local result
 
@@ -161,7 +162,7 @@ choose_reference () {
 	do
 		reference_input=$input
 		milliseconds=$(time_reference "$input" 0)
-		holds "$milliseconds < $REFERENCE_MILLISECONDS" || break
+		holds "${milliseconds%%"$tab"*} < $REFERENCE_MILLISECONDS" || break
 	done
 	reference_path=reference-inputs/$box_name/$(digest_tree "$work/inputs/$reference_input")
 }

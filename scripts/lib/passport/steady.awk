@@ -1,17 +1,30 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 #
 # Takes the machine's drift out of the runs of measure.sh.  Each lies between two runs of the
-# reference, "beside MS", and is scaled as if those had taken their median.  It adds the lines
-# "reference MS PATH" for that median and path=, and "drift FAST SLOW" for the factors between
-# which nine in ten of them lay.
+# reference, and is scaled as if those had taken their median.
+#
+#	beside MS OWN CROWDED			OWN is without the waits for a processor, and
+#	run VARIANT INPUT SIZE MS OWN CROWDED	CROWDED is what other programs took meanwhile
+#
+# Each run loses its last two fields.  It adds "reference MS PATH" for that median and path=, and
+# "drift FAST SLOW" for the factors between which nine in ten runs of the reference lay.
 
 BEGIN { FS = OFS = "\t" }
 
+function positive(time) {
+	return time > 0.001 ? time + 0 : 0.001
+}
+
+$1 == "beside" || $1 == "run" {
+	excess += $NF - $(NF - 2) / 4
+}
+
 $1 == "beside" {
-	beside[++besides] = $2 > 0.001 ? $2 + 0 : 0.001
-	for (i = besides; i > 1 && sorted[i - 1] > beside[besides]; i--)
+	beside[++besides, 0] = positive($2)
+	beside[besides, 1] = positive($3)
+	for (i = besides; i > 1 && sorted[i - 1] > positive($2); i--)
 		sorted[i] = sorted[i - 1]
-	sorted[i] = beside[besides]
+	sorted[i] = positive($2)
 	next
 }
 
@@ -21,12 +34,16 @@ $1 == "beside" {
 }
 
 END {
+	# OWN misses short sleeps, so it is the better clock only where waits would drown the rest.
+	is_busy = excess > 0
 	median = (sorted[int((besides + 1) / 2)] + sorted[int(besides / 2) + 1]) / 2
 	for (i = 1; i <= lines; i++) {
 		$0 = line[i]
+		around = (beside[before[i], is_busy] + beside[before[i] + 1, is_busy]) / 2
 		if ($1 == "run")
-			$5 *= 2 * median / (beside[before[i]] + beside[before[i] + 1])
-		print
+			print $1, $2, $3, $4, $(5 + is_busy) * median / around
+		else
+			print
 	}
 	cut = int(besides / 20)
 	print "reference", median, path
