@@ -193,10 +193,17 @@ test_expect_success 'profiles that version 0.1.0 wrote give the table that it ga
 	done
 '
 
+test_expect_success 'the saved memory of a process that was killed opens' '
+	"$TOOL" profile --format tsv "$FIXTURES/profiles/format-3" >table &&
+	records "a.c:10:2@main;1;4;112" "a.c:5:2@sweep;4;28;88" >expect &&
+	sed -n 2,3p table | cut -f 1,4,5,9 >actual &&
+	test_cmp expect actual
+'
+
 test_expect_success 'other formats are refused' '
 	profile 1 &&
-	records "perforate-profile;3" end >runs/1.profile &&
-	profile_refused "1.profile:1: format 3" &&
+	records "perforate-profile;4" end >runs/1.profile &&
+	profile_refused "1.profile:1: format 4" &&
 	echo "export PATH" >runs/1.profile &&
 	profile_refused "1.profile:1: not a profile"
 '

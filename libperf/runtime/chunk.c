@@ -13,7 +13,7 @@
 enum {
 	SPARE = 2 << 20,
 	SPARE_OF_ROOT = 32 << 20,
-	LEAST_LIMIT_IN_SPARES = 8,
+	LEAST_LIMIT_IN_SPARES = 32,
 	RETIRED = 1 << 30, /* in the header's "guests" */
 };
 
@@ -190,13 +190,19 @@ COLD void pf_unmap_file(void)
 	pf_process->header = NULL;
 }
 
+COLD static bool affords(int resource, uint64_t spare)
+{
+	struct rlimit limit = {0, 0};
+
+	SYSCALL(prlimit64, 0, resource, 0, (long)&limit);
+	return limit.rlim_cur / LEAST_LIMIT_IN_SPARES >= spare;
+}
+
 static uint64_t spare_size(void)
 {
 	const uint64_t wanted = SYSCALL(geteuid, 0) ? SPARE : SPARE_OF_ROOT;
-	struct rlimit limit = {0, 0};
 
-	SYSCALL(prlimit64, 0, RLIMIT_FSIZE, 0, (long)&limit);
-	return limit.rlim_cur / LEAST_LIMIT_IN_SPARES < wanted ? 0 : wanted;
+	return affords(RLIMIT_FSIZE, wanted) && affords(RLIMIT_AS, wanted) ? wanted : 0;
 }
 
 static long create_file(void)

@@ -255,10 +255,19 @@ void pf_iterate(struct pf_slot *original)
 	pf_slot_at(original, offset)->iterations++;
 }
 
-uint64_t *pf_statement_counter(void)
+__attribute__((noinline)) static uint64_t *find_statement_counter(void)
 {
 	static uint64_t unreported;
 	const struct thread *thread = pf_own_thread();
 
 	return thread ? &thread->figures->statements : &unreported;
+}
+
+/* Every function starts with this. */
+uint64_t *pf_statement_counter(void)
+{
+	const intptr_t word = pf_gate.word;
+	const uintptr_t offset = word ? read_thread_word(word) : 0;
+
+	return offset ? &pf_copy_at(offset)->owner->figures->statements : find_statement_counter();
 }
