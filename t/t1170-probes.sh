@@ -92,6 +92,7 @@ test_expect_success 'a long entry after many short ones keeps its time, however 
 	#include <pthread.h>
 	#include <stdio.h>
 	#include <stdlib.h>
+	#include <string.h>
 	#include "runtime/host.h"
 	static volatile int sum;
 	static uint64_t ticks(void)
@@ -110,6 +111,12 @@ test_expect_success 'a long entry after many short ones keeps its time, however 
 		for (int i = 0; i < 2; i++) // LIBRARY
 			if (milliseconds)
 				poll(&(struct pollfd){-1, 0, 0}, 1, milliseconds);
+	}
+	char block[64 << 20];
+	__attribute__((noipa)) static void clear(size_t size)
+	{
+		for (int i = 0; i < 2; i++) // COPY
+			memset(block, i, size);
 	}
 	static void quit(void) { pthread_exit(NULL); }
 	static void *worker(void *unused)
@@ -130,6 +137,9 @@ test_expect_success 'a long entry after many short ones keeps its time, however 
 		for (int i = 0; i < 100000; i++)
 			in_library(0), until_exit(2);
 		in_library(50);
+		for (int i = 0; i < 100000; i++)
+			clear(0);
+		clear(sizeof(block));
 		pthread_create(&thread, NULL, worker, NULL);
 		pthread_join(thread, NULL);
 		until_exit(40000000);
@@ -139,7 +149,7 @@ test_expect_success 'a long entry after many short ones keeps its time, however 
 	profile ./rare &&
 	read -r rate <out &&
 	test "$rate" -gt 0 &&
-	for least in LIBRARY:90 THREAD:90 EXIT:5
+	for least in LIBRARY:90 THREAD:90 EXIT:5 COPY:2
 	do
 		test "$(loop_ticks "$(knob rare.c "${least%:*}")")" -ge $((${least#*:} * rate)) || return
 	done

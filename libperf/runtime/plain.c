@@ -17,6 +17,7 @@ enum {
 TRAMPOLINE("start", start_entry, FENCED);
 TRAMPOLINE("stop", stop_entry, FENCED);
 TRAMPOLINE("check_in", check_in, FENCED);
+TRAMPOLINE("time_entry", time_entry, FENCED);
 
 static bool is_original(const struct pf_slot *slot)
 {
@@ -24,18 +25,28 @@ static bool is_original(const struct pf_slot *slot)
 	       (uintptr_t)slot < (uintptr_t)pf_slots_end;
 }
 
-/* The plain loops around SLOT's get frames too, if they have none. */
+static bool keep_frame(uintptr_t offset, struct pf_slot *slot, uintptr_t position);
+
+/* The plain loops around SLOT's get frames too. */
 static struct frame *open_nest(uintptr_t offset, struct pf_slot *slot, uintptr_t position)
 {
-	struct thread *thread = pf_copy_at(offset)->owner;
-	struct pf_slot *parent = slot - pf_slot_at(slot, -offset)->to_parent;
-	struct frame *outer = parent == slot || pf_depth_of(thread, parent)
-				      ? NULL
-				      : open_nest(offset, parent, position);
+	const int64_t to_parent = pf_slot_at(slot, -offset)->to_parent;
 
-	if (outer)
-		pf_hold_open(outer);
-	return pf_open_frame(thread, slot, position, NULL);
+	if (to_parent)
+		keep_frame(offset, slot - to_parent, position);
+	return pf_open_frame(pf_copy_at(offset)->owner, slot, position, NULL);
+}
+
+/* Gives an entry that began untimed a frame.  Returns whether that is a new one. */
+static bool keep_frame(uintptr_t offset, struct pf_slot *slot, uintptr_t position)
+{
+	struct frame *frame = pf_depth_of(pf_copy_at(offset)->owner, slot)
+				      ? NULL
+				      : open_nest(offset, slot, position);
+
+	if (frame)
+		pf_hold_open(frame);
+	return frame;
 }
 
 /* The probe has counted the entry down, in the original if the thread is new. */
@@ -107,6 +118,22 @@ static void stop_entry(struct probe_call *call)
 	pf_set_busy(thread, 0);
 }
 
+/* Comes before a long copy, which the entry's iterations would not show.  Any loop may call it. */
+__attribute__((cold)) static void time_entry(struct probe_call *call)
+{
+	const uintptr_t position = STACK_POSITION, offset = resume_entry(call->slot, position);
+
+	if (!offset)
+		return;
+
+	struct thread *thread = pf_copy_at(offset)->owner;
+
+	keep_frame(offset, call->slot, position);
+	pf_time_frames(thread, thread->depth, thread->clock.now);
+	pf_resume_clock(thread);
+	pf_set_busy(thread, 0);
+}
+
 static void advance_counts(struct advance *advance, const struct probe_call *call)
 {
 	struct pf_slot *slot = call->slot, *member = slot + call->to_member;
@@ -131,13 +158,9 @@ __attribute__((cold)) static void check_in(struct probe_call *call)
 
 	if (offset) {
 		struct thread *thread = pf_copy_at(offset)->owner;
-		struct frame *frame =
-			pf_depth_of(thread, slot) ? NULL : open_nest(offset, slot, position);
 
-		if (frame) {
-			pf_hold_open(frame);
+		if (keep_frame(offset, slot, position))
 			pf_time_long_entry(thread, done);
-		}
 		if (pf_depth_of(thread, slot))
 			advance_counts(&thread->advance, call);
 		pf_resume_clock(thread);

@@ -45,6 +45,9 @@ static const char check_in[] = TAG
 	"{cmpl %k3, 40+%c1(%0)|cmp DWORD PTR [%0+40+%c1], %k3}\n\t"
 	SELDOM("s", MOVE_STACK(-128) PUSH("%4") PUSH("%3") PUSH("%2") PUSH_SLOT("%0", "1")
 		    CALL("check_in") MOVE_STACK(160));
+static const char copy_check[] = TAG
+	"{cmpq %3, %2|cmp %2, %3}\n\t"
+	SELDOM("a", MOVE_STACK(-152) PUSH_SLOT("%0", "1") CALL("time_entry") MOVE_STACK(160));
 
 static const char amount_constraint[] = "er";
 static const std::initializer_list<const char *> scratch = {"cc"};
@@ -76,6 +79,8 @@ static const char stop[] = TAG
 static const char check_in[] = TAG
 	"ldr w16, [%0, 40+%1]\n\tcmp w16, %w3\n\t"
 	UNLESS("pl", PUSH_SLOT("%2") "mov x16, %4\n\tstp %3, x16, [sp, 16]\n\t" CALL("check_in"));
+static const char copy_check[] = TAG
+	"cmp %2, %3\n\t" UNLESS("ls", PUSH_SLOT("xzr") CALL("time_entry"));
 
 static const char amount_constraint[] = "r";
 static const std::initializer_list<const char *> scratch = {"x16", "x17", "x30", "cc"};
@@ -156,6 +161,18 @@ gimple *build_check_in(own_slot slot, tree iterations, size_t to_member, tree me
 			    {amount_constraint, iterations},
 			    {amount_constraint, member_iterations},
 			    {"i", size_int(to_member)}});
+}
+
+gimple *build_copy_check(own_slot slot, tree bytes)
+{
+	/* About ten microseconds' worth. */
+	const size_t long_copy = 256 * 1024;
+
+	return build_probe(copy_check, {},
+			   {{"r", slot.base},
+			    {"i", size_int(slot.distance)},
+			    {"r", bytes},
+			    {"i", size_int(long_copy)}});
 }
 
 bool is_probe_asm(const gimple *statement)

@@ -31,6 +31,9 @@ gimple *build_stop(own_slot slot, tree iterations);
 /* Calls the runtime if the member that is TO_MEMBER slots on has passed the slot's horizon. */
 gimple *build_check_in(own_slot slot, tree iterations, size_t to_member, tree member_iterations);
 
+/* Has the running entry timed if BYTES, which it is about to copy, are many. */
+gimple *build_copy_check(own_slot slot, tree bytes);
+
 bool is_probe_asm(const gimple *statement);
 
 #endif

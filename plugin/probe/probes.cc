@@ -78,6 +78,15 @@ static void count_in_register(const probed_loop &loop, tree counter)
 	}
 }
 
+static void check_copies(const probed_loop &loop, own_slot slot)
+{
+	for (gimple *copy : loop.copies) {
+		cursor at = cursor_ahead_of(copy);
+
+		emit(at, build_copy_check(slot, size_of_copy(copy)));
+	}
+}
+
 static void count_in_memory(cursor &at, own_slot slot)
 {
 	emit(at,
@@ -169,6 +178,7 @@ static own_slot start_plain_loop(const probe_plan &plan, const probed_loop &loop
 	if (loop.parent != NO_INDEX && plan.loops[loop.parent].kind == BRANCH)
 		link_rows(loop.row, plan.loops[loop.parent].row);
 	emit(ahead, build_start(slot));
+	check_copies(loop, slot);
 	return slot;
 }
 
@@ -181,9 +191,13 @@ static void probe_framed_loop(const probed_loop &loop)
 	const runtime_entry leave = is_watched ? RUNTIME_LEAVE_WATCHED : RUNTIME_LEAVE;
 	cursor ahead = cursor_for(loop, loop.entry), each = cursor_in_each_iteration(loop);
 	const tree depth = emit_call(ahead, runtime_function(enter), {row_slot(loop.row)});
-	const bool may_move = loop.has_calls && calls_may_move();
+	own_slot slot = {emit_own_slot(ahead, row_slot(loop.row)), 0};
 
-	count_in_memory(each, {emit_own_slot(may_move ? each : ahead, row_slot(loop.row)), 0});
+	if (options.mode != MODE_COUNT && !is_watched)
+		check_copies(loop, slot);
+	if (loop.has_calls && calls_may_move())
+		slot.base = emit_own_slot(each, row_slot(loop.row));
+	count_in_memory(each, slot);
 	close_loops_at(loop.landings, ahead);
 	for (const edge out : loop.exits) {
 		const bool is_thrown = out->flags & EDGE_EH;

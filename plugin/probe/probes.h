@@ -29,6 +29,8 @@ struct probed_loop {
 	std::vector<edge> exits;
 	std::vector<edge> late_exits;  /* those that leave once an iteration has started */
 	std::vector<gcall *> landings; /* in its own blocks */
+	std::vector<gimple *> copies;  /* likewise; their sizes show which are long */
+	bool has_uneven_calls;	       /* those or scans, whose time no weight describes */
 	bool has_calls;		       /* to anything that may loop or never return */
 	bool calls_library;	       /* in its own blocks, for a time that nothing here shows */
 	bool is_in_every_pass;	       /* of its parent */
@@ -42,6 +44,16 @@ struct probe_plan {
 	std::vector<probed_loop> loops; /* outer ones first */
 	std::vector<gcall *> landings;	/* outside all loops */
 };
+
+/* calls.cc */
+
+/* One that may run a loop, or not return.  DEPTH is that of the calls that led here. */
+bool makes_real_call(const gimple *statement, unsigned depth = 0);
+
+/* Three kinds of call into a library, which take any time: such as memcpy, strcmp, and the rest. */
+tree size_of_copy(const gimple *statement);
+bool scans_memory(const gimple *statement);
+bool needs_watching(const gimple *statement);
 
 /* nest.cc */
 

@@ -163,6 +163,27 @@ KERNEL unsigned divisor(unsigned call)
 	return a;
 }
 
+/* These two call the C library. */
+KERNEL unsigned lookup(unsigned call)
+{
+	const char *wanted = words[call % CASES] + 1;
+	const int n = eight + four;
+	int i = 0;
+
+	while (i < n && strcmp(words[i], wanted))
+		i++;
+	return (unsigned)i;
+}
+
+KERNEL unsigned copy(unsigned call)
+{
+	const int width = eight, height = eight + four;
+
+	for (int y = 0; y < height; y++)
+		memcpy((char *)result + y * width, pixels[(call + y) % CASES], (size_t)width);
+	return *(unsigned char *)result;
+}
+
 KERNEL float polynomial(float x)
 {
 	return ((((0.1f * x + 0.2f) * x + 0.3f) * x + 0.4f) * x + 0.5f) * x + 0.6f;
@@ -187,9 +208,9 @@ static const struct kernel {
 	const char *name;
 	unsigned (*run)(unsigned call);
 } kernels[] = {
-	{"matrix", matrix},   {"block", block}, {"passes", passes}, {"rows", rows},
-	{"search", search},   {"hash", hash},	{"list", list},	    {"sort", sort},
-	{"divisor", divisor}, {"calls", calls},
+	{"matrix", matrix},   {"block", block},	  {"passes", passes}, {"rows", rows},
+	{"search", search},   {"hash", hash},	  {"list", list},     {"sort", sort},
+	{"divisor", divisor}, {"lookup", lookup}, {"copy", copy},     {"calls", calls},
 };
 
 static void prepare(void)
