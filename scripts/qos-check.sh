@@ -163,6 +163,26 @@ check_patch () {
 	sed 's/^\(not \)\{0,1\}ok [0-9]* - /#   /' "$state/beside"
 }
 
+# applies OPTION...
+applies () {
+	patch --force --silent --fuzz=0 -d "$work/source" "$@" <"$patch_file" >/dev/null 2>&1
+}
+
+# A patch that has been merged is judged against the source without it.
+take_back_patch () {
+	local strip
+
+	for strip in -p1 -p0
+	do
+		if test -s "$patch_file" && ! applies $strip --dry-run && applies $strip --dry-run --reverse
+		then
+			say "the source has this patch already, so the original is the source without it"
+			applies $strip --reverse --no-backup-if-mismatch
+			return
+		fi
+	done
+}
+
 parse_arguments "$@"
 case $operands${patch_file:+/patch} in
 2 | 2/patch) ;;
@@ -177,7 +197,11 @@ else
 	do_without_plan
 fi
 copy_program
-test -z "$patch_file" || patch=$(take_patch "$patch_file")
+if test -n "$patch_file"
+then
+	take_back_patch
+	patch=$(take_patch "$patch_file")
+fi
 study_program
 
 tests=0 failed=''

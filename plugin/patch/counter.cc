@@ -380,6 +380,14 @@ static bool only_sets_zero(const written_loop &loop)
 	       !POINTER_TYPE_P(counter_type(loop));
 }
 
+/* Compilers warn of "!a < b". */
+static std::string start_as_operand(const written_loop &loop)
+{
+	const span start = loop.count.start;
+
+	return operand(loop.code, start, loop.code[start.first] == "!" ? "!" : ANY_OPERATOR);
+}
+
 static std::string written_trips(const written_loop &loop)
 {
 	const counter &count = loop.count;
@@ -389,9 +397,8 @@ static std::string written_trips(const written_loop &loop)
 		!TYPE_UNSIGNED(counter_type(loop)) && literal(loop.code, count.start) < 0;
 	const std::string cast = may_overflow ? "(" + wide_type() + ")" : "";
 	const std::string bound = operand(loop.code, count.bound, ADDS_OR_LOOSER),
-			  name = has_repeatable_start(loop)
-					 ? operand(loop.code, count.start, ANY_OPERATOR)
-					 : count.own.name;
+			  name = has_repeatable_start(loop) ? start_as_operand(loop)
+							    : count.own.name;
 	std::string trips = count.own.is_down ? (bound == "0" ? name : cast + name + " - " + bound)
 					      : bound + " - " + cast + name;
 

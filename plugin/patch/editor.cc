@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "patch/editor.h"
+#include "source/statements.h"
 
 const char ANY_OPERATOR[] = "+ - * / % << >> < > <= >= == != & ^ | && || ? , = += -=";
 const char LOOSER_THAN_AND[] = "|| ? , = += -= *= /= %= &= |= ^= <<= >>=";
@@ -101,12 +102,23 @@ std::string text_of(const passage &code, span tokens)
 	return text;
 }
 
+/* As after "#define CELLS ROWS + 2". */
+static bool is_bare_formula(const std::string &name)
+{
+	for (const std::string &file : own_files())
+		for (const source_statement &one : statements_of(file))
+			if (text_of(one, 1) == "define" && text_of(one, 2) == name && !one.in_function_macro &&
+			    find_outside_brackets({file, one.tokens, true}, {4, one.tokens.size()}, ANY_OPERATOR) < one.tokens.size() &&
+			    (text_of(one, 3) != "(" || one.tokens.back().text != ")"))
+				return true;
+	return false;
+}
+
 std::string operand(const passage &code, span tokens, const char *operators)
 {
 	const std::string text = text_of(code, tokens);
 
-	return find_outside_brackets(code, tokens, operators) < tokens.end ? "(" + text + ")"
-									   : text;
+	return find_outside_brackets(code, tokens, operators) < tokens.end || is_bare_formula(text) ? "(" + text + ")" : text;
 }
 
 std::string head(const editor &out, const char *keyword, const std::string &condition)

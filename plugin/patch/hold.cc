@@ -128,8 +128,8 @@ static void interpolate(holder &state, const std::string &first, const std::stri
 
 	if (has_word(loop.code, loop.whole.whole, "continue"))
 		refuse(loop.out.made, "a continue would pass the code that interpolates");
-	loop.declarations += state.pointer + gap + "[" + longest + "];\nint " + length + " = 0, " +
-			     index + ";\n";
+	loop.declarations += state.pointer + gap + "[" + longest + "];\nint " + length +
+			     " = 0;\nint " + index + ";\n";
 	if (!state.cell.is_row) {
 		at_anchor += when(state, has_room, gap + "[" + length + "++] = " + first + ";");
 		state.lines.after_kept +=
