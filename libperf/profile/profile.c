@@ -127,6 +127,9 @@ static bool read_path(struct merger *merger, const char *path)
 	struct pf_profile *const profile = merger->profile;
 	struct stat status;
 
+	/* A process that ran no loop removes its file as it ends. */
+	if (lstat(path, &status) && errno == ENOENT)
+		return true;
 	if (stat(path, &status))
 		return pf_fail(merger->error, "%s: %s", path, strerror(errno));
 	if (!S_ISREG(status.st_mode))
