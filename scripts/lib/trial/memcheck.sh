@@ -38,7 +38,7 @@ run_memcheck () {
 
 	shift 3
 	run_program "$kind" "$input" "$limits" valgrind --vgdb=no --trace-children=yes \
-		--leak-check=no --num-callers=1 --error-markers=$MEMCHECK_MARK \
+		--leak-check=no --num-callers=2 --error-markers=$MEMCHECK_MARK \
 		--log-file='%q{PERFORATE_OUT}/memcheck.%p' "$@"
 }
 
@@ -56,12 +56,14 @@ first_memory_error () {
 	}" | sed -n 1p
 }
 
-# measure_suppressions INPUT: the original's own errors
+# measure_suppressions INPUT: the original's own errors, whoever called the function that has them.
+# Recent versions of Valgrind refuse to show fewer than two callers.
 measure_suppressions () {
 	say "checking the original's own use of memory"
 	run_memcheck plain "$1" $MEMCHECK_ORIGINAL_SECONDS --gen-suppressions=all >/dev/null
 	echo "# The errors of the original program."
-	memcheck_log plain | sed -n '/^{$/,/^}$/p' | sed "s,^\( *obj:\).*/,\1*/,"
+	memcheck_log plain | sed -n '/^{$/,/^}$/p' | sed "s,^\( *obj:\).*/,\1*/," |
+		awk '/^\{$/ { frames = 0 } !/^ *(fun|obj):/ || !frames++'
 }
 
 # measure_memcheck INPUT KIND KNOBS SECONDS: prints "ok", "memory-error REASON" or "blind REASON"
