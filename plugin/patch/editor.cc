@@ -107,8 +107,10 @@ static bool is_bare_formula(const std::string &name)
 {
 	for (const std::string &file : own_files())
 		for (const source_statement &one : statements_of(file))
-			if (text_of(one, 1) == "define" && text_of(one, 2) == name && !one.in_function_macro &&
-			    find_outside_brackets({file, one.tokens, true}, {4, one.tokens.size()}, ANY_OPERATOR) < one.tokens.size() &&
+			if (text_of(one, 1) == "define" && text_of(one, 2) == name &&
+			    !one.in_function_macro &&
+			    find_outside_brackets({file, one.tokens, true}, {4, one.tokens.size()},
+						  ANY_OPERATOR) < one.tokens.size() &&
 			    (text_of(one, 3) != "(" || one.tokens.back().text != ")"))
 				return true;
 	return false;
@@ -118,7 +120,9 @@ std::string operand(const passage &code, span tokens, const char *operators)
 {
 	const std::string text = text_of(code, tokens);
 
-	return find_outside_brackets(code, tokens, operators) < tokens.end || is_bare_formula(text) ? "(" + text + ")" : text;
+	return find_outside_brackets(code, tokens, operators) < tokens.end || is_bare_formula(text)
+		       ? "(" + text + ")"
+		       : text;
 }
 
 std::string head(const editor &out, const char *keyword, const std::string &condition)
