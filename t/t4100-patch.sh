@@ -65,6 +65,11 @@ test_expect_success 'it reads as an author would write it, with one comment for 
 	prints "$(grep -c "\* knob " shapes.c)" grep -cE "^\+.*/\* (Runs|Skips|At most|Was|Calls)" shapes.c.diff
 '
 
+test_expect_success 'an outer loop interpolates the rows that an inner one has filled in' '
+	./applied | grep -x "plane 130 650" &&
+	adds shapes.c "out[y][x] = out[y - 1][x];"
+'
+
 test_expect_success 'a size stays, and so do the other uses of a macro' '
 	grep "^#define SIZE 16" new/shapes.c &&
 	adds shapes.c "i < 8; i++" &&

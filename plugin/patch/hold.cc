@@ -93,15 +93,19 @@ static void note_stores(holder &state)
 	}
 }
 
-/* HELD moved towards KEPT, as blend() has it. */
-static std::string blend(const holder &state, const std::string &held, const std::string &kept,
-			 const std::string &part, const std::string &whole)
+bool can_blend(tree type)
 {
-	const std::string cast = FLOAT_TYPE_P(state.type) || TYPE_PRECISION(state.type) < 32 ? ""
-				 : TYPE_PRECISION(state.type) < 64 ? "(" + wide_type() + ")"
-								   : "(long double)";
+	return TREE_CODE(type) == INTEGER_TYPE || SCALAR_FLOAT_TYPE_P(type);
+}
 
-	const std::string step = "(" + cast + kept + " - " + held + ") * " + part + " / " + whole;
+std::string blend(tree type, const std::string &held, const std::string &kept,
+		  const std::string &part, const std::string &whole)
+{
+	const std::string cast = FLOAT_TYPE_P(type) || TYPE_PRECISION(type) < 32 ? ""
+				 : TYPE_PRECISION(type) < 64 ? "(" + wide_type() + ")"
+							     : "(long double)";
+	const std::string step = "(" + cast + kept + " - " + held + ")" +
+				 (part == "1" ? "" : " * " + part) + " / " + whole;
 
 	return held +
 	       " += " + (cast == "(long double)" ? "(" + wide_type() + ")(" + step + ")" : step) +
@@ -132,8 +136,8 @@ static void interpolate(holder &state, const std::string &first, const std::stri
 			     " = 0;\nint " + index + ";\n";
 	if (!state.cell.is_row) {
 		at_anchor += when(state, has_room, gap + "[" + length + "++] = " + first + ";");
-		state.lines.after_kept +=
-			each + indented(blend(state, "*" + entry, "*" + state.held, part, whole));
+		state.lines.after_kept += each + indented(blend(state.type, "*" + entry,
+								"*" + state.held, part, whole));
 	} else {
 		const std::string own = state.end + " - " + state.held;
 
@@ -149,7 +153,7 @@ static void interpolate(holder &state, const std::string &first, const std::stri
 						      at + " = 0; " + at + " <= " + extent + "; " +
 							      at + " += " + stride) +
 						 "\n" +
-						 indented(blend(state, entry + "[" + at + "]",
+						 indented(blend(state.type, entry + "[" + at + "]",
 								state.held + "[" + at + "]", part,
 								whole))));
 	}
@@ -160,9 +164,7 @@ static void fill_cell(holder &state)
 {
 	written_loop &loop = state.loop;
 	const std::string place = place_of(loop, target_of(loop, state.cell.stores[0]));
-	const bool blends =
-		loop.knob.filling == PF_INTERPOLATE &&
-		(TREE_CODE(state.type) == INTEGER_TYPE || SCALAR_FLOAT_TYPE_P(state.type));
+	const bool blends = loop.knob.filling == PF_INTERPOLATE && can_blend(state.type);
 	std::string at_anchor, first = address_of(place), last, stride;
 
 	loop.declarations += state.pointer + state.held + " = 0;\n";
@@ -225,6 +227,8 @@ filling_code write_filling(written_loop &loop)
 	const std::vector<filled_cell> &cells = loop.analysis.filling.cells;
 	filling_code lines;
 
+	if (fill_from_neighbours(loop, lines))
+		return lines;
 	for (size_t i = 0; i < cells.size(); i++) {
 		const tree type = TREE_TYPE(
 			gimple_get_lhs(loop.analysis.body.statements[cells[i].stores[0]]));

@@ -106,6 +106,15 @@ struct filling_code {
 
 filling_code write_filling(written_loop &loop);
 
+bool can_blend(tree type);
+
+/* The statement that moves HELD towards KEPT by PART of WHOLE, as rewrite/fill.cc does. */
+std::string blend(tree type, const std::string &held, const std::string &kept,
+		  const std::string &part, const std::string &whole);
+
+/* neighbours.cc: returns whether the loop suits it. */
+bool fill_from_neighbours(written_loop &loop, filling_code &lines);
+
 /* cap.cc */
 void write_cap(written_loop &loop);
 

@@ -15,6 +15,20 @@
 #include "rewrite/fill.h"
 #include "source/formula.h"
 
+namespace
+{
+
+struct watched_store {
+	const function *owner;
+	location_t location;
+	tree target, first, last;
+};
+
+} // namespace
+
+/* The rows of outer loops, to which what an inner loop holds belongs too. */
+static std::vector<watched_store> watched_stores;
+
 static tree zero()
 {
 	return size_zero_node;
@@ -41,7 +55,7 @@ static tree element_at(cursor &at, tree address, tree reference)
 		      build_zero_cst(reference_alias_ptr_type(reference)));
 }
 
-static bool can_blend(tree reference)
+static bool is_number(tree reference)
 {
 	return TREE_CODE(TREE_TYPE(reference)) == INTEGER_TYPE ||
 	       SCALAR_FLOAT_TYPE_P(TREE_TYPE(reference));
@@ -57,6 +71,11 @@ static void note_store(const filled_row &row, gimple *store)
 		return assign_before(&at, row.first, row.last);
 
 	const tree is_first = new_variable(boolean_type_node, NULL);
+
+	if (!watched_stores.empty() && watched_stores[0].owner != cfun)
+		watched_stores.clear();
+	watched_stores.push_back(
+		{cfun, gimple_location(store), gimple_get_lhs(store), row.first, row.last});
 
 	assign_before(&at, is_first, operate(EQ_EXPR, row.first, zero()));
 	gsi_insert_before(&at,
@@ -81,7 +100,7 @@ filler start_filling(cursor &ahead, const loop_analysis &loop, uint32_t longest_
 				  NULL_TREE,
 				  NULL_TREE};
 
-		if (longest_gap && can_blend(target_of(state, cell.stores[0]))) {
+		if (longest_gap && is_number(target_of(state, cell.stores[0]))) {
 			row.stride = cell.is_row ? variable("stride") : zero();
 			row.is_irregular = variable("is_irregular");
 			row.gap = create_tmp_var(build_array_type_nelts(sizetype, longest_gap),
@@ -111,6 +130,19 @@ static void check_stride(cursor &at, const filled_row &row, tree address)
 		    operate(BIT_IOR_EXPR, row.is_irregular, operate(MINUS_EXPR, step, row.stride)));
 }
 
+/* By their text, since a build with levels has copies of the statement. */
+static void extend_outer_rows(cursor &at, const filled_row &row, const gimple *store, tree address)
+{
+	for (const watched_store &outer : watched_stores) {
+		if (outer.owner != cfun || outer.first == row.first ||
+		    outer.location != gimple_location(store) ||
+		    !operand_equal_p(outer.target, gimple_get_lhs(store)))
+			continue;
+		emit_assign(at, outer.first, emit_choice(at, outer.first, outer.first, address));
+		emit_assign(at, outer.last, address);
+	}
+}
+
 static void hold_element(cursor &at, const filler &state, const filled_row &row)
 {
 	const tree reference = target_of(state, row.cell.stores[0]);
@@ -125,6 +157,7 @@ static void hold_element(cursor &at, const filler &state, const filled_row &row)
 	if (row.gap && row.cell.is_row)
 		check_stride(at, row, address);
 	emit_assign(at, row.last, address);
+	extend_outer_rows(at, row, state.loop.body.statements[row.cell.stores[0]], address);
 
 	const tree extent = as_signed(row.extent);
 	const tree offset =

@@ -198,7 +198,7 @@ describe_omissions () {
 
 # print_patch FOLDER: patch and Git pass over the text before a diff
 print_patch () {
-	printf '%s\n' "Trade a little of $app_name's accuracy for speed" ''
+	printf '%s\n' "Trade a little quality for speed" ''
 	describe_patch "$1"
 	echo "The figures in each comment are for that change alone, on the training inputs."
 	describe_omissions "$1"

@@ -12,10 +12,12 @@ MOST_SAMPLE_BYTES=4000000
 
 # figures_of_member SINGLE
 figures_of_member () {
-	local speedup basis loss knob
+	local speedup basis loss knob timed
 
 	unpack "$(query singles 'speedup basis qos' single="$1")" speedup basis loss
 	test "$basis" != estimate || speedup="~$speedup"
+	timed=$(query timings speedup plan="$1" scope=training | tail -n 1)
+	speedup=${timed:-$speedup}
 	knobs_of "$1" | while IFS=$tab read -r knob _
 	do
 		figures_for "$knob" "$speedup" "$loss"

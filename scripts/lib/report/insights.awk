@@ -34,7 +34,18 @@ function say(single, topic, text) {
 	end_row("insights")
 }
 
-function read_facts(    line, part, name) {
+# A knob that was verified as a plan by itself has been timed.
+function take_timings(    row, single) {
+	for (row = 1; row <= rows["timings"]; row++) {
+		single = get("timings", row, "plan")
+		if (single in single_row && get("timings", row, "scope") == "training") {
+			cell["singles", single_row[single], "speedup"] = get("timings", row, "speedup")
+			cell["singles", single_row[single], "basis"] = "measured"
+		}
+	}
+}
+
+function read_facts(    line, part) {
 	while ((getline line <ENVIRON["FACTS"]) > 0) {
 		split(line, part, "\t")
 		if (part[2] ~ /^sum /)
@@ -210,14 +221,15 @@ BEGIN {
 
 	need_parameters("bound noise", bound SUBSEP noise)
 	read_sites()
-	split("singles steps proposal choice trials", needed, " ")
+	split("singles timings steps proposal choice trials", needed, " ")
 	for (i in needed)
 		load(needed[i])
 	for (row = 1; row <= rows["singles"]; row++)
 		single_row[get("singles", row, "single")] = row
+	take_timings()
 	read_facts()
 	chosen = get("choice", 1, "plan")
-	is_weighed = rows["proposal"] && get("proposal", 1, "plan") == chosen
+	is_weighed = rows["proposal"] && get("proposal", 1, "plan") == chosen && chosen ~ / /
 	create("members")
 	create("insights")
 	say_weakness()

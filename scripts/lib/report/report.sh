@@ -366,8 +366,12 @@ explain_program () {
 	test ! -f "$state/judging" || show_judging
 }
 
+# The file that "perforate init" writes does not name its program.
 report_title () {
-	printf '%s\n' "Loop perforation of $app_name, at a loss of at most $bound"
+	local name="$app_name"
+
+	test "$name" != perforate || name=${app_source##*/}
+	printf '%s\n' "Loop perforation of $name, at a loss of at most $bound"
 }
 
 # write_report ENDING
