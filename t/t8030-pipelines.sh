@@ -112,13 +112,19 @@ test_expect_success 'times that scatter get more rounds' '
 
 # The references are runs 2 to 10, and their median takes 1.6 times as long as without any drift.
 test_expect_success 'a drift of the machine bends no curve, and widens the range' '
-	(export DRIFT=0.1 && passport measure --rounds 1 --out scattered uneven/uneven.conf) &&
+	(export DRIFT=0.1 && passport measure --rounds 1 --out scattered uneven/uneven.conf 2>err) &&
 	echo "synthesis J : observation.(m) = (Input,a,1,{(Size,0,?n)}) in \$m; net N = Uneven;" >uneven.cal &&
 	prints "288 1/288 0 Uneven:Exact:Here 216 360" \
 		planned --out scattered --bound 0 --set n=18 uneven.cal scattered/Uneven.cal &&
 	prints "2304 1/2304 0 Uneven:Exact:Here 1600 15552/5" \
 		planned --out scattered --bound 0 --set n=144 uneven.cal scattered/Uneven.cal &&
 	prints 1.txt sh -c "ls scattered/reference-inputs/Uneven/*"
+'
+
+test_expect_success 'times that do not follow the size get a warning' '
+	! grep "does not grow steadily" err &&
+	(export ODD_SIZE=18 && passport measure --rounds 1 --out scattered uneven/uneven.conf 2>err) &&
+	grep "the time of uneven does not grow steadily" err
 '
 
 test_expect_success 'an option is offered, and set for the run, if the application declares it' '

@@ -25,17 +25,17 @@ passport () {
 		die_with_log "$work/log" "passport.sh $subcommand failed"
 }
 
-# measure_on APP ENDING 'WIDTH...' [OPTION...]
+# measure_on APP ENDING 'WIDTH...'
 measure_on () {
 	local application="$1" ending="$2" widths="$3" width
 
-	shift 3
+	set --
 	for width in $widths
 	do
 		set -- "$@" --input "$work/$width.$ending"
 	done
 	say "measuring ${application##*/}"
-	passport measure --rounds $ROUNDS "$@" "$application" >/dev/null
+	(cd "$work" && passport measure --rounds $ROUNDS "$@" "$application" >/dev/null)
 }
 
 # run_net NET WIDTH: prints the plan and the run, as TSV
@@ -45,7 +45,7 @@ run_net () {
 	  (Input,photo,1,{(Size,0,$(wc -c <"$work/$2.ppm")),(File,"$2.ppm")}) in \$m;
 	net Bench = $1;
 	EOF
-	passport run --bound 0.10 --format tsv "$work/job.cal" "$home"/*.cal
+	passport run --bound 0 --format tsv "$work/job.cal" "$home"/*.cal
 }
 
 # observe NET WIDTH: adds "NET WIDTH OBSERVED" and both predictions, with their ranges, to the cases
@@ -65,14 +65,6 @@ observe () {
 			"$work/rows" | median | cut -d ' ' -f 1)
 	done
 	printf '%s\t%s%s\n' "$1" "$2" "$figures" >>"$work/cases"
-}
-
-# A search would take longer than all the rest, so this stands for one that chose an option.
-offer_fewer_iterations () {
-	mkdir "$work/search"
-	printf 'ITERATIONS=5\toption\n' | "$tool" plan write >"$work/search/plan.conf"
-	printf '%s\t%s\t%s\t%s\t%s\n' kind verdict speedup plan qos perforation ok 2 plan.conf 0 \
-		>"$work/search/front.tsv"
 }
 
 # summarise TITLE COLUMN: of the prediction that starts there; false if it misses a target
@@ -96,7 +88,7 @@ summarise () {
 quietly "$root/scripts/helpers/debian-fetch" binary forensics-samples-files "$work/samples"
 (cd "$work" && "$example/photos.sh" \
 	samples/usr/share/forensics-samples/original-files/pic2/IMG_20200608_111614.jpg \
-	64 90 128 152 182 256 362 512 724 860 1024 1448 2048)
+	128 152 182 216 256 362 512 724 860 1024 1448 2048)
 
 measure_on "$example/scale.conf" ppm '362 512 724 1024'
 measure_on webp ppm '182 256 362 512'
@@ -105,15 +97,15 @@ do
 	observe 'Scale .. Webp' $width
 done
 
-measure_on mkbitmap ppm '64 90 128 182'
-for width in 64 90 128 182
+# On narrower pictures zopfli takes the longer the smaller they are, which no passport can state.
+measure_on mkbitmap ppm '128 152 182 256'
+for width in 128 152 182 256
 do
 	run_net Mkbitmap $width >/dev/null
 	cp "$home/Bench/run-outputs/1" "$work/$width.pgm"
 done
-offer_fewer_iterations
-measure_on zopfli pgm '64 90 128 182' --search "$work/search"
-for width in 152 256 362
+measure_on zopfli pgm '128 152 182 256'
+for width in 216 362 512
 do
 	observe 'Mkbitmap .. Zopfli' $width
 done
