@@ -15,9 +15,8 @@ DEFAULT_DIRECTORY=perforate-batch
 MAX_PROGRAMS=200
 MAX_BOUNDS=50
 
-# How long cancelled work may take to stop, and the longest pause between looks at the queue.
+# How long cancelled work may take to stop.
 CANCEL_SECONDS=120
-MAX_POLL_SECONDS=30
 
 usage () {
 	cat <<EOF
@@ -130,15 +129,20 @@ new_batch () {
 	start_batch
 }
 
-# activity_of PROGRAM QUEUE: prints "STATE<TAB>DETAIL" from the first of its jobs, or nothing
-activity_of () {
-	printf '%s\n' "$2" | sort -k 2,2r -k 1,1n | awk -v program="$1-" 'index($3, program) == 1 {
-		sub(/.*\./, "", $3)
+# waiting_reason PROGRAM QUEUE: why its search job does not run, if it has one that does not
+waiting_reason () {
+	printf '%s\n' "$2" | awk -v program="$1-" 'index($3, program) == 1 && $3 ~ /\.search$/ && $2 != "RUNNING" {
 		for (i = 5; i <= NF; i++)
 			$4 = $4 " " $i
-		print tolower($2) "\t" $3 ($4 == "None" ? "" : " (" $4 ")")
+		print tolower($2) "\tsearch" ($4 == "None" ? "" : " (" $4 ")")
 		exit
 	}'
+}
+
+# workers_of PROGRAM: "with N workers: ", or nothing
+workers_of () {
+	set -- "$control/pools/$1"/*/offer
+	test ! -f "$1" || echo "with $(count_of $# worker): "
 }
 
 # status_of PROGRAM BOUND QUEUE: a row of the table
@@ -147,7 +151,7 @@ status_of () {
 
 	row=$(row_of "$1" "$2") log=$(log_of "$1" "$2")
 	state=$(row_field "$row" state)
-	activity=$(activity_of "$1" "$3")
+	activity=$(waiting_reason "$1" "$3")
 	printf '%s\t%s\t' "$(row_field "$row" application)" "$2"
 	if is_done "$1" "$2"
 	then
@@ -155,7 +159,7 @@ status_of () {
 	elif test -n "$activity"
 	then
 		printf '%s\n' "$activity"
-	elif test "$state" = failed
+	elif test "$state" = failed && { test -z "$3" || test ! -d "$control/pools/$1"; }
 	then
 		printf 'failed\t%s\n' "$(row_field "$row" reason)"
 	elif is_cancelled
@@ -164,22 +168,18 @@ status_of () {
 	elif test -z "$3" && ! is_running_here
 	then
 		printf 'unfinished\t-\n'
-	elif test "$on_slurm" = no && test -n "$(find "$log" -newer "$control/started" 2>/dev/null)"
+	elif test -n "$(find "$log" -newer "$control/started" 2>/dev/null)"
 	then
-		printf 'running\t%s\n' "$(tail -n 1 "$log" | tr '\t' ' ')"
+		printf 'running\t%s\n' "$(workers_of "$1")$(tail -n 1 "$log" | tr '\t' ' ')"
 	else
 		printf 'pending\t-\n'
 	fi
 }
 
-batch_queue () {
-	test "$on_slurm" = no || queued_jobs
-}
-
 show_status () {
 	local queue program each
 
-	queue=$(batch_queue)
+	queue=$(queued_jobs)
 	for program in $(seq "$program_count")
 	do
 		for each in $bounds
@@ -191,29 +191,47 @@ show_status () {
 		say "nothing is running; to go on: $(batch_command resume)"
 }
 
-# await_batch [SECONDS]
-await_batch () {
-	local began waited queue slurm_pauses="$PATIENT_PAUSES"
+is_ending () {
+	test -e "$control/ended" || is_cancelled
+}
 
-	began=$(date +%s)
-	while queue=$(batch_queue) || exit
-		test -n "$queue" || is_running_here
+# The directory tells when the end is near, so Slurm is seldom asked before that.
+await_batch () {
+	local queue pause=1 slurm_pauses="$PATIENT_PAUSES"
+
+	while :
 	do
-		waited=$(($(date +%s) - began))
-		test $# = 0 || test $waited -lt "$1" || die "the batch has not stopped after $1 seconds"
-		sleep $((waited / 30 < MAX_POLL_SECONDS ? 1 + waited / 30 : MAX_POLL_SECONDS))
+		while is_running_here
+		do
+			sleep 1
+		done
+		queue=$(queued_jobs)
+		test -n "$queue" || break
+		pause_until $POLL_SECONDS is_ending
+		is_ending || continue
+		sleep "$pause"
+		pause=$(longer_pause "$pause")
 	done
 }
 
 cancel_batch () {
+	local queue pause=1 waited=0
+
 	: >>"$control/cancelled"
 
 	# Whoever has the lock may be submitting, or is a local batch that has yet to notice.
 	lock_batch $CANCEL_SECONDS || die "the batch has not stopped after $CANCEL_SECONDS seconds"
-	test "$on_slurm" = no || cancel_jobs
+
+	# A job may submit others as it goes.
+	while queue=$(queued_jobs) || exit
+		test -n "$queue"
+	do
+		test $waited -lt $CANCEL_SECONDS || die "the batch has not stopped after $CANCEL_SECONDS seconds"
+		cancel_jobs "$queue"
+		sleep "$pause"
+		waited=$((waited + pause)) pause=$(longer_pause "$pause")
+	done
 	write_summary
-	exec 6>&-
-	await_batch $CANCEL_SECONDS
 	say "cancelled; to go on: $(batch_command resume)"
 }
 
@@ -235,6 +253,7 @@ manage_batch () {
 		conclude_batch
 		;;
 	resume)
+		restore_environment
 		find_programs
 		need_idle_batch
 		continue_batch

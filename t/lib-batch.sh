@@ -7,6 +7,11 @@ batch () {
 	"$ROOT/scripts/qos-batch.sh" "$@"
 }
 
+# shows PATTERN <TABLE: whose long rows are folded
+shows () {
+	tr -s '\n ' ' ' | grep -e "$1"
+}
+
 # columns TSV NAME...: without the header, and separated by blanks
 columns () {
 	file=$1 && shift &&

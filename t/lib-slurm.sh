@@ -1,7 +1,13 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck shell=sh
 #
-# A private Slurm in $PLAIN, with the nodes n1 and n2, that listens on loopback alone.
+# A private Slurm in $PLAIN, with the nodes n1, n2 and so on, that listens on loopback alone.
+
+NODE_COUNT=2
+NODE_PROCESSORS=2
+
+# More lines for its configuration.
+SLURM_SETTINGS=''
 
 PATH=$PATH:/usr/sbin
 
@@ -16,14 +22,23 @@ OWN_ADDRESS=$(getent -s files ahostsv4 "$(uname -n)" | sed -n '1s/^\(127\.[0-9.]
 command -v slurmctld >/dev/null && command -v slurmd >/dev/null && command -v sbatch >/dev/null &&
 	command -v mungekey >/dev/null && test -n "$OWN_ADDRESS" && test_set_prereq SLURM
 
-# Three in a row, below those that the kernel hands out.
+# ports_from FIRST: a pattern for the controller's and the nodes', as the kernel lists them
+ports_from () {
+	echo ":($(seq "$1" $(($1 + NODE_COUNT)) | xargs printf '%04X\n' | paste -s -d '|' -))"
+}
+
+# The first of them, below those that the kernel hands out.
 free_ports () {
-	port=$((10000 + $$ % 5000 * 4))
-	while grep -qE ":($(printf '%04X|%04X|%04X' $port $((port + 1)) $((port + 2)))) " /proc/net/tcp
+	port=$((10000 + $$ % 2000 * 10))
+	while grep -qE "$(ports_from $port) " /proc/net/tcp
 	do
-		port=$((port + 4))
+		port=$((port + 10))
 	done
 	echo $port
+}
+
+node_names () {
+	seq -f n%g $NODE_COUNT
 }
 
 write_slurm_conf () {
@@ -50,10 +65,14 @@ write_slurm_conf () {
 	SlurmdParameters=config_overrides
 	SchedulerParameters=batch_sched_delay=0,sched_interval=1
 	MailProg=/bin/true
-	NodeName=n1 NodeHostname=$OWN_NAME NodeAddr=$OWN_ADDRESS Port=$((port + 1)) CPUs=2
-	NodeName=n2 NodeHostname=$OWN_NAME NodeAddr=$OWN_ADDRESS Port=$((port + 2)) CPUs=2
-	PartitionName=batch Nodes=n1,n2 Default=YES
-	PartitionName=closed Nodes=n1,n2 State=DOWN
+	$SLURM_SETTINGS
+	$(for node in $(node_names)
+	do
+		echo "NodeName=$node NodeHostname=$OWN_NAME NodeAddr=$OWN_ADDRESS" \
+			"Port=$((port + ${node#n})) CPUs=$NODE_PROCESSORS"
+	done)
+	PartitionName=batch Nodes=ALL Default=YES
+	PartitionName=closed Nodes=ALL State=DOWN
 	EOF
 }
 
@@ -64,12 +83,16 @@ has_idle_nodes () {
 start_slurm () {
 	SLURM_CONF=$PLAIN/slurm.conf &&
 	write_slurm_conf >"$SLURM_CONF" &&
-	mkdir "$PLAIN/state" "$PLAIN/spool-n1" "$PLAIN/spool-n2" &&
+	mkdir "$PLAIN/state" &&
 	mungekey -c -k "$PLAIN/munge.key" &&
 	munged --socket="$PLAIN/munge.sock" --key-file="$PLAIN/munge.key" --pid-file="$PLAIN/munge.pid" \
 		--log-file="$PLAIN/munge.log" --seed-file="$PLAIN/munge.rand" --origin=127.0.0.1 &&
-	slurmctld -c && slurmd -N n1 && slurmd -N n2 &&
-	eventually has_idle_nodes 2
+	slurmctld -c &&
+	for node in $(node_names)
+	do
+		mkdir "$PLAIN/spool-$node" && slurmd -N "$node" || return
+	done &&
+	eventually has_idle_nodes $NODE_COUNT
 }
 
 has_ended () {
@@ -86,7 +109,7 @@ stop_slurm () {
 		scancel --user="$(id -un)"
 		eventually is_queue_empty
 	fi
-	for daemon in n1 n2 ctld munge
+	for daemon in $(node_names) ctld munge
 	do
 		pid=$(cat "$PLAIN/$daemon.pid" 2>/dev/null) || continue
 		kill "$pid" && eventually has_ended "$pid"

@@ -315,6 +315,24 @@ test_expect_success 'seeded programs get the same plan from one worker and from 
 	done
 '
 
+# Prints how often the combining had to wait for trials.
+count_waves () {
+	waves=0 && drive screen &&
+	while decide combine || return
+		has_rows requests
+	do
+		serve && waves=$((waves + 1)) || return
+	done &&
+	echo $waves
+}
+
+test_expect_success 'many workers take the same steps in far fewer waves' '
+	seeded 1 && workers=4 && few=$(count_waves) && cp "$tables/steps.tsv" expect &&
+	seeded 1 && workers=100 && many=$(count_waves) &&
+	test_cmp expect "$tables/steps.tsv" &&
+	holds "$many <= 0.6 * $few"
+'
+
 test_expect_success 'the first plan is the largest gain so far, and a search that is cut keeps it' '
 	program 0.05 training 0.3 0.6 0.1 <<-\EOF &&
 	function loses(loop, strategy, rate, is_scaled, input) { return 0 }

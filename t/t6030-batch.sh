@@ -45,7 +45,7 @@ test_expect_success 'bounds share builds and trials, and a failure stops nothing
 	named_project "twö \$(loops)" two-loops &&
 	RUNS=$PWD/runs && export RUNS &&
 	before_run twö*/*.conf "echo \"\${PERFORATE_LOOPS-}\" >>\"\$RUNS\"" &&
-	test_expect_code 1 batch --no-memcheck --kinds loop --out "my batch" broken/broken.conf twö*/*.conf \
+	test_expect_code 1 batch --no-memcheck --no-patch --kinds loop --out "my batch" broken/broken.conf twö*/*.conf \
 		0.02 5% 0.020 >out 2>log &&
 	cat >expect <<-\EOF &&
 	broken 0.02 failed - - broken/0.02
@@ -56,7 +56,7 @@ test_expect_success 'bounds share builds and trials, and a failure stops nothing
 	columns "my batch/summary.tsv" application bound state loops qos results >actual &&
 	test_cmp expect actual &&
 	test_cmp "my batch/summary.txt" out &&
-	grep "broken .* the build (plain) failed: exit status 2" out &&
+	shows "broken .* the build (plain) failed: exit status 2" <out &&
 	is 1 "$(grep -c "building twö.*(switch)" log)" &&
 	is "" "$(grep . runs | sort | uniq -d)" &&
 	grep "plan=.*/0.02/plan.conf" "my batch"/twö*/0.02/report.txt &&
@@ -118,7 +118,7 @@ test_expect_success 'a running batch is seen, keeps its directory, and can be ca
 test_expect_success 'a killed batch keeps what it finished, under a path with a backslash too' '
 	named_project halted harmless &&
 	{
-		"$ROOT/scripts/qos-batch.sh" --no-memcheck --classic --out "back\\tslash" \
+		"$ROOT/scripts/qos-batch.sh" --no-memcheck --no-patch --classic --out "back\\tslash" \
 			halted/halted.conf slow/slow.conf 0.1 &
 	} &&
 	test_when_finished "kill -KILL $! 2>/dev/null || :" &&

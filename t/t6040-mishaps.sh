@@ -105,13 +105,39 @@ test_expect_success 'the first of two writers keeps the record, unless it left i
 	is "third elsewhere" "$(cat record record.origin | xargs)"
 '
 
-test_expect_success 'builds are made again after the machine went down, and trials are not' '
-	echo "$(uname -n) an-earlier-boot" >killed.out/work/boot &&
+test_expect_success 'builds are made again on another node or after a boot, and trials are not' '
+	grep -F " $(cat /proc/sys/kernel/random/boot_id)" killed.out/work/program &&
+	touch killed.out/work/builds/plain/old killed.out/work/builds/switch/old &&
 	snapshot killed.out/trials | grep trial- >before &&
-	ONCE=$PWD/killed.once search --classic --out killed.out killed/app.conf 0.01 2>log &&
+	SLURMD_NODENAME=other ONCE=$PWD/killed.once search --classic --out killed.out killed/app.conf 0.01 2>log &&
 	grep "building app (plain)" log &&
+	is "" "$(find killed.out/work/builds -name old)" &&
 	snapshot killed.out/trials | grep trial- >after &&
 	test_cmp before after
+'
+
+test_expect_success 'what a module sets is part of the key of a trial' '
+	keys () {
+		(
+			root=$ROOT && . "$root/scripts/lib/common.sh" && . "$root/scripts/lib/trial/depends.sh" &&
+			build_settings killed && library_settings
+		)
+	} &&
+	for name in CPATH LIBRARY_PATH LD_LIBRARY_PATH PKG_CONFIG_PATH COMPILER_PATH
+	do
+		(export "$name=/opt/module" && keys) | grep -x "$name=/opt/module" || return
+	done
+'
+
+test_expect_success 'a wait for another node ends with its file, its silence or its leaving' '
+	mkdir box && : >box/pulse &&
+	test_expect_code 1 "$TOOL" await box/answer box/pulse 0 &&
+	{ "$TOOL" await box/answer box/pulse 1000 & } &&
+	: >box/answer &&
+	wait $! &&
+	{ "$TOOL" await box/other box/pulse 1000 & } &&
+	rm box/pulse &&
+	test_expect_code 1 wait $!
 '
 
 test_expect_success 'a changed input costs only its own trials, which may run on another disk' '

@@ -204,12 +204,28 @@ digest_tree () {
 	digest "$names" "$contents"
 }
 
+# print_quoted TEXT: for the shell, with no process started
+print_quoted () {
+	local rest="$1"
+
+	case $rest in
+	'' | *[!A-Za-z0-9_./=+,:@%-]*)
+		printf "'"
+		while test "${rest%%"'"*}" != "$rest"
+		do
+			printf "%s'\\\\''" "${rest%%"'"*}"
+			rest=${rest#*"'"}
+		done
+		printf "%s'" "$rest"
+		;;
+	*) printf %s "$rest" ;;
+	esac
+}
+
 # shell_quote TEXT
 shell_quote () {
-	case $1 in
-	'' | *[!A-Za-z0-9_./=+,:@%-]*) printf "'%s'\n" "$(printf '%s\n' "$1" | sed "s/'/'\\\\''/g")" ;;
-	*) printf '%s\n' "$1" ;;
-	esac
+	print_quoted "$1"
+	echo
 }
 
 # shell_words WORD...: for eval, each with a blank before it
@@ -218,7 +234,8 @@ shell_words () {
 
 	for word
 	do
-		printf ' %s' "$(shell_quote "$word")"
+		printf ' '
+		print_quoted "$word"
 	done
 }
 

@@ -1,7 +1,10 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck shell=dash disable=SC2034 # other files use its variables
 #
-# Work on a list of items: its progress on stderr, and its workers.
+# Work on a list of items: its progress on stderr, its workers, and the node that each run is made on.
+
+# Where other nodes offer to measure for us, if any do.  See batch/pool.sh.
+pool=''
 
 # begin_stage NAME ITEMS
 begin_stage () {
@@ -54,11 +57,32 @@ run_worker () {
 	done
 }
 
-# in_parallel FUNCTION ITEM...: never for timed runs
-in_parallel () {
-	local claims function slot=0 workers='' worker failed=''
+# Sets $seats to how many measurements can be made at once, and $timed_seats to how many timed ones.
+count_seats () {
+	seats=$jobs timed_seats=1
+	test -z "$pool" || count_offered_seats
+}
 
-	if test $# = 2 || test "$jobs" = 1
+# count_workers here|anywhere|timed: sets $width
+count_workers () {
+	local seats timed_seats
+
+	count_seats
+	case $1 in
+	here) width=$jobs ;;
+	anywhere) width=$seats ;;
+	timed) width=$timed_seats ;;
+	esac
+}
+
+# run_workers here|anywhere|timed FUNCTION ITEM...: other nodes may join meanwhile
+run_workers () {
+	local where="$1" width may_grow=no claims function last slot=0 workers='' worker failed=''
+
+	shift
+	count_workers "$where"
+	test "$where" != anywhere || test -z "$pool" || may_grow=yes
+	if test $# -le 2 || test "$width/$may_grow" = 1/no
 	then
 		function=$1
 		shift
@@ -69,11 +93,19 @@ in_parallel () {
 		return
 	fi
 	claims=$(mktemp -d "$state/claims.XXXXXX")
-	while test $slot -lt "$jobs" && test $slot -lt $(($# - 1))
+	eval "last=\${$#}"
+	while test $slot -lt $(($# - 1)) && test ! -e "$claims/$last" && test ! -e "$claims/failed"
 	do
-		run_worker "$@" &
-		workers="$workers $!"
-		slot=$((slot + 1))
+		if test $slot -lt "$width"
+		then
+			run_worker "$@" &
+			workers="$workers $!"
+			slot=$((slot + 1))
+		else
+			test $may_grow = yes || break
+			sleep 0.2
+			count_workers "$where"
+		fi
 	done
 	for worker in $workers
 	do
@@ -81,4 +113,75 @@ in_parallel () {
 	done
 	test -z "$failed" || exit 1
 	rm -r "$claims"
+}
+
+# in_parallel FUNCTION ITEM...: on this machine, and never for timed runs
+in_parallel () {
+	run_workers here "$@"
+}
+
+# spread FUNCTION ITEM...: likewise, for work that runs the program only through on_a_node
+spread () {
+	run_workers anywhere "$@"
+}
+
+# spread_timed FUNCTION ITEM...: likewise, with one item at a time for each node
+spread_timed () {
+	run_workers timed "$@"
+}
+
+# ahead COMMAND...: other nodes, if there are any, begin on the records that it will need
+ahead () {
+	test -z "$pool" || start_ahead "$@"
+}
+
+held_builds=''
+
+# holding_build KIND KNOBS COMMAND...: such a build has one plan at a time, which many runs can share
+holding_build () (
+	lock=$state/plan-of-$1
+	if test "${held_builds#*"$1"}" = "$held_builds"
+	then
+		exec 5>"$lock.gate" 6<>"$lock.use"
+		flock 5
+		if test "$(cat "$lock" 2>/dev/null)" != "$2"
+		then
+			flock 6
+			printf '%s\n' "$2" >"$lock"
+		fi
+		flock --shared 6
+		exec 5>&-
+		held_builds="$held_builds $1"
+	fi
+	shift 2
+	"$@"
+)
+
+# has_plan KIND
+has_plan () {
+	test "$1" = apply || test "$1" = final || test "$1" = patched
+}
+
+# on_this_node FUNCTION INPUTS [ARGUMENT...]: where those are a build's KIND and KNOBS, they come first
+on_this_node () {
+	if ! has_plan "${3-}"
+	then
+		"$@"
+	elif test "$1" = measure_filled
+	then
+		holding_build "$3" "$4" holding_build filled "$4" "$@"
+	else
+		holding_build "$3" "$4" "$@"
+	fi
+}
+
+# on_a_node FUNCTION INPUTS [ARGUMENT...]: prints what that call does.  If it was made on another
+# node, sets $origin as the store wants it.
+on_a_node () {
+	if test -n "$pool"
+	then
+		on_a_free_node "$@"
+	else
+		on_this_node "$@"
+	fi
 }

@@ -9,10 +9,16 @@
 #	NAME/BOUND/		the results at that bound
 #	batch/			$control, which holds:
 #		settings	all that another login needs to go on, for the shell to read
+#		environment	likewise; see environment.sh
 #		rows/N-BOUND	how the search of program N stands; see rows.sh
 #		started		made at each start or resumption
-#		submitted	made with each round of Slurm's jobs
-#		progress	how far each of those got
+#		submitted	made with each round of Slurm's jobs; see rounds.sh
+#		cluster		the name of the one that has them, if sbatch gave it
+#		unclaimed/N	there while program N has no job in this round
+#		pools/N/	where its search meets its workers; see pool.sh
+#		workers/	their builds
+#		progress	how far each round got
+#		ended		made by the last job, which spares others asking Slurm
 #		cancelled	there while the batch is to start nothing
 #		logs/
 #
@@ -20,14 +26,12 @@
 
 . "$root/scripts/lib/batch/rows.sh"
 . "$root/scripts/lib/batch/tasks.sh"
+. "$root/scripts/lib/batch/environment.sh"
 . "$root/scripts/lib/batch/slurm.sh"
+. "$root/scripts/lib/batch/rounds.sh"
 . "$root/scripts/lib/batch/summary.sh"
 
 BATCH_FORMAT=1
-
-# They decide what is built, and from what.
-BATCH_VARIABLES="PATH LD_LIBRARY_PATH PARSECDIR PERFORATE_BUILD PERFORATE_WRITABLE XDG_CACHE_HOME
-OMP_NUM_THREADS $BUILD_VARIABLES"
 
 # open_batch DIRECTORY
 open_batch () {
@@ -62,13 +66,13 @@ is_running_here () {
 }
 
 need_idle_batch () {
-	local queued=''
+	local queued
 
 	lock_batch "$lock_seconds" || refuse "a batch is running in $batch"
-	test ! -f "$control/submitted" || queued=$(queued_jobs)
+	queued=$(queued_jobs)
 	test -z "$queued" || refuse "the batch in $batch still has jobs in Slurm's queue;" \
 		"wait for them, or cancel it"
-	rm -f "$control/submitted"
+	rm -f "$control/submitted" "$control/cluster" "$control/ended"
 }
 
 # begin_batch DIRECTORY: in place of any that was there, whose trials stay
@@ -90,7 +94,7 @@ begin_batch () {
 	need_idle_batch
 	"$tool" remove "$control/settings" "$control/rows"
 	mkdir "$control/rows"
-	program_count=0 program_settings=''
+	program_count=0 program_settings='' program_variables=''
 }
 
 # workspace_of PROGRAM: its search directory
@@ -114,6 +118,7 @@ add_program () {
 	program_settings="$program_settings
 folder_$program_count=$(shell_quote "$1")
 arguments_$program_count=$(shell_quote "$2")"
+	program_variables="$program_variables $(command_variables)"
 	source=$(describe_source)
 	for each in $bounds
 	do
@@ -130,30 +135,11 @@ published_speedup () {
 	test "$app_source_kind" != parsec || "$harness" published "$app_source" "$1"
 }
 
-# The environment, as commands that restore it.
-saved_variables () {
-	local name
-
-	for name in $BATCH_VARIABLES $(exported_names | grep -Ex "$LIBRARY_VARIABLES" | grep -x '[A-Z0-9_]*')
-	do
-		if printenv "$name" >/dev/null
-		then
-			printf '%s\n' "export $name=$(shell_quote "$(printenv "$name")")"
-		else
-			echo "unset $name"
-		fi
-	done
-}
-
 save_settings () {
-	local timed_preparation=no
-
-	test "$on" != best || timed_preparation=yes
-	replace_file "$control/settings" "$(saved_variables)" \
-		"batch_directory=$(shell_quote "$PWD")" "bounds=$(shell_quote "$bounds")" \
+	save_environment "$program_variables"
+	replace_file "$control/settings" "batch_directory=$(shell_quote "$PWD")" "bounds=$(shell_quote "$bounds")" \
 		"on_slurm=$slurm" "array_size=$tasks" "task_processors=${workers_given:-1}" \
-		"timed_preparation=$timed_preparation" "slurm_options=$(shell_quote "$sbatch_options")" \
-		"program_count=$program_count$program_settings"
+		"slurm_options=$(shell_quote "$sbatch_options")" "program_count=$program_count$program_settings"
 }
 
 # row_field ROW NAME
@@ -204,6 +190,13 @@ stop_when_cancelled () {
 	! is_cancelled || kill $$
 }
 
+watch_for_cancel () {
+	stop_when_cancelled >/dev/null 2>&1 6>&- &
+	watcher=$!
+	trap 'kill $watcher 2>/dev/null || :' EXIT
+	trap 'die "stopped; to go on: $(batch_command resume)"' HUP INT TERM
+}
+
 # Prints the summary, and fails unless all is done.
 conclude_batch () {
 	test ! -w "$batch" || write_summary
@@ -216,10 +209,7 @@ conclude_batch () {
 run_batch_here () {
 	local program
 
-	stop_when_cancelled >/dev/null 2>&1 6>&- &
-	watcher=$!
-	trap 'kill $watcher 2>/dev/null || :' EXIT
-	trap 'die "stopped; to go on: $(batch_command resume)"' HUP INT TERM
+	watch_for_cancel
 	for program in $(open_programs)
 	do
 		search_bounds "$program"
@@ -248,6 +238,7 @@ continue_batch () {
 	write_summary
 	if test "$on_slurm" = yes && test -n "$(open_programs)"
 	then
+		need_slurm
 		fetch_for_nodes
 		submit_round
 		say "submitted; the tables will be in $batch/summary.txt"

@@ -1,23 +1,17 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck shell=dash disable=SC2034 # other files use its variables
 #
-# A batch on Slurm.  A round has three steps for each program, and then one job for all:
-#
-#	prepare		builds and profiles
-#	screen		an array, whose tasks share nodes since they measure only loss
-#	search		the searches themselves, on a node of their own
-#	summary		the tables, and another round for whatever is not done
-#
-# Each waits for the one before to end, however it ends.  The first two only fill the
-# store, so whatever they leave undone the search does itself.
-
-# It gives up after this many rounds in a row that have added nothing, or this many in all.
-MAX_IDLE_ROUNDS=2
-MAX_ROUNDS_IN_ALL=50
+# Slurm's commands, for the jobs of one batch.  rounds.sh says which jobs there are.
 
 # Seconds before each new try of a command that fails, when nobody is there to try again.
 PATIENT_PAUSES='10 30 60 120'
 slurm_pauses=''
+
+# How sbatch says that the user, the account or the whole cluster has too many jobs for now.
+QUEUE_IS_FULL='SubmitJob|temporarily unavailable'
+
+# They would hide our jobs, or change what a submission is.
+MISLEADING_VARIABLES='SQUEUE_.*|SCANCEL_.*|SBATCH_(WAIT|ARRAY_INX)'
 
 # persistently COMMAND...
 persistently () {
@@ -40,136 +34,97 @@ need_slurm () {
 	done
 }
 
+# run_slurm COMMAND OPTION...: on the cluster that took the batch's first job.  A job's $TMPDIR
+# may end with it, and so is not passed on.
+run_slurm () (
+	# shellcheck disable=SC2046 # a word for each name
+	unset $(exported_names | grep -Ex "$MISLEADING_VARIABLES") ${SLURM_JOB_ID:+TMPDIR}
+	if test -f "$control/cluster"
+	then
+		unset SLURM_CLUSTERS SBATCH_CLUSTERS
+		read -r cluster <"$control/cluster"
+		set -- "$@" ${cluster:+"--clusters=$cluster"}
+	fi
+	exec "$@" 6>&- 9>&-
+)
+
 # Prints "ID STATE NAME REASON" for each job of the batch.  They are known by their working
 # directory, which needs no list that a kill could leave short, and no id that Slurm may reuse.
+# Without --all, those in a hidden partition would be missing.
 queued_jobs () {
 	local queue
 
+	test -f "$control/submitted" || return 0
 	need_slurm
-	queue=$(persistently env -u SQUEUE_STATES -u SQUEUE_USERS -u SQUEUE_PARTITION -u SQUEUE_ACCOUNT \
-		squeue --all --noheader --format="%F$tab%T$tab%j$tab%r$tab%Z") ||
-		die "cannot read Slurm's queue"
+	queue=$(persistently run_slurm squeue --user="$(stat -c %u "$control/submitted")" --all --noheader \
+		--format="%F$tab%T$tab%j$tab%r$tab%Z") || die "cannot read Slurm's queue"
 	printf '%s\n' "$queue" | CONTROL=$control awk -F "$tab" '$5 == ENVIRON["CONTROL"] {
 		print $1, $2, $3, $4
 	}'
 }
 
-# All but ourselves.
+# job_ids QUEUE [PATTERN]: of those whose lines have it, but not our own
+job_ids () {
+	printf '%s' "$1" | grep -e "${2-}" | awk -v own="${SLURM_JOB_ID-}" '$1 != own { print $1 }' | sort -u
+}
+
+# cancel_jobs QUEUE [PATTERN]
 cancel_jobs () {
-	local queued
+	local ids
 
-	queued=$(queued_jobs)
-	printf '%s' "$queued" | awk -v own="${SLURM_JOB_ID-}" '$1 != own { print $1 }' | sort -u | xargs -r scancel
+	ids=$(job_ids "$@")
+	# shellcheck disable=SC2086 # a list of numbers
+	test -z "$ids" || run_slurm scancel $ids || warn "Slurm did not cancel every job"
 }
 
-# job_name STEP PROGRAM
-job_name () {
-	local name
-
-	name=$(row_field "$(row_of "$2" "${bounds%% *}")" application)
-	printf '%s' "$2-$name.$1" | tr -c 'A-Za-z0-9._-' _
-}
-
-# run_sbatch 'STEP [PROGRAM]' OPTION...
-run_sbatch () {
-	local task="$1"
-
-	shift
-	printf '#!/bin/sh\nexec%s %s\n' "$(shell_words "$lib/batch/task.sh" "$batch")" "$task" | sbatch "$@" 6>&-
-}
-
-# submit_job NAME 'STEP [PROGRAM]' OPTION...: prints its id.  Our options come last, and so prevail.
+# submit_job NAME 'STEP [PROGRAM]' OPTION...: sets $job to its id, or is false and sets $refusal.
+# The user's options come after our defaults, and before those that the batch depends on.
 submit_job () {
-	local name="$1" task="$2" id
+	local name="$1" task="$2" answer
 
 	shift 2
-	eval "set -- $slurm_options \"\$@\""
-	id=$(persistently run_sbatch "$task" --requeue --nodes=1 --ntasks=1 "$@" --parsable \
-		--job-name="$name" --chdir="$control" --output='logs/%x.%j.log' --open-mode=append) || {
-		cancel_jobs
-		refuse "Slurm did not take the job $name, so none of the batch is queued"
+	eval "set -- --export=ALL $slurm_options \"\$@\""
+	answer=$(printf '#!/bin/sh\nexec%s %s\n' "$(shell_words "$lib/batch/task.sh" "$batch")" "$task" |
+		run_slurm sbatch "$@" --requeue --nodes=1 --ntasks=1 --parsable --job-name="$name" \
+			--chdir="$control" --output='logs/%x.%j.log' --open-mode=append 2>&1) || {
+		refusal=$answer
+		return 1
 	}
-	echo "${id%;*}"
+
+	# Sites add their own remarks to "ID" or "ID;CLUSTER".
+	printf '%s\n' "$answer" | grep -Evx '[0-9]+(;.*)?' >&2 || :
+	answer=$(printf '%s\n' "$answer" | grep -Ex '[0-9]+(;.*)?' | tail -n 1)
+	job=${answer%%;*} answer=${answer#"$job"}
+	test -f "$control/cluster" || replace_file "$control/cluster" "${answer#;}"
 }
 
-# submit_program PROGRAM: prints the ids, each after a colon
-submit_program () {
-	local processors="--cpus-per-task=$task_processors" exclusive='' prepare screen search
-
-	test "$timed_preparation" = no || exclusive=--exclusive
-	prepare=$(submit_job "$(job_name prepare "$1")" "prepare $1" "$processors" $exclusive)
-	screen=$(submit_job "$(job_name screen "$1")" "screen $1" "$processors" \
-		--array="1-$array_size" --dependency="afterany:$prepare")
-	search=$(submit_job "$(job_name search "$1")" "search $1" "$processors" --exclusive \
-		--dependency="afterany:$prepare:$screen")
-	echo ":$prepare:$screen:$search"
+is_queue_full () {
+	printf '%s\n' "$refusal" | grep -Eq "$QUEUE_IS_FULL"
 }
 
-submit_round () {
-	local program ids='' more
+# submit_copies COUNT NAME 'STEP [PROGRAM]' OPTION...: or as many as there is room for.  Sites limit
+# both the size of an array and the number of jobs, so a refused array is tried at half its size.
+submit_copies () {
+	local left="$1" size="$1" array
 
-	need_slurm
-	: >"$control/submitted"
-	for program in $(open_programs)
+	shift
+	while test "$left" -gt 0 && test "$size" -gt 0
 	do
-		more=$(submit_program "$program")
-		ids=$ids$more
+		size=$((size < left ? size : left))
+		array=--array=0-$((size - 1))
+		test $size -gt 1 || array=''
+		if submit_job "$@" $array
+		then
+			left=$((left - size))
+		else
+			size=$((size / 2))
+		fi
 	done
-	submit_job summary summary --dependency="afterany$ids" >/dev/null
+	test "$left" = 0 || say "$refusal${newline}Slurm took $(count_of "$left" job) fewer than we asked for"
 }
 
-# A number that grows with each trial stored and each search done.
-measure_progress () {
-	local program
-
-	for program in $(seq "$program_count")
-	do
-		find "$(workspace_of "$program")/trials" -type f 2>/dev/null || :
-	done | cat - "$control"/rows/* | grep -c -e '^/' -e '^state=done$' || :
-}
-
-# Notes how far this round got, and is true if another is worth its cost.
-deserves_another_round () {
-	measure_progress >>"$control/progress"
-	test "$(wc -l <"$control/progress")" -lt $MAX_ROUNDS_IN_ALL &&
-		test "$(uniq -c "$control/progress" | awk 'END { print $1 }')" -le $MAX_IDLE_ROUNDS
-}
-
-# last_words PROGRAM: what Slurm said as it ended the latest of its jobs
-last_words () {
-	find "$control/logs" -name "$1-*.*.*.log" -newer "$control/submitted" \
-		-exec sed -n 's/.*\*\*\* JOB .* ON [^ ]* \(CANCELLED\) AT [^ ]*\(.*\) \*\*\*$/\1\2/p' {} + |
-		tail -n 1 | tr '[:upper:]' '[:lower:]'
-}
-
-# give_up REASON: on all that is not done, and has no reason of its own
-give_up () {
-	local program each row words
-
-	for program in $(open_programs)
-	do
-		words=$(last_words "$program")
-		for each in $(open_bounds "$program")
-		do
-			row=$(row_of "$program" "$each")
-			test "$(row_field "$row" state)" = failed ||
-				update_row "$row" state=failed reason="$1${words:+; the last was $words}"
-		done
-	done
-	write_summary
-}
-
-# The last job of a round.
-close_round () {
-	lock_batch "$lock_seconds" || die "cannot get the lock of $batch"
-	apart write_summary
-	! is_cancelled && test -n "$(open_programs)" || return "$status"
-	if deserves_another_round
-	then
-		say "submitting again what is not done"
-		apart submit_round
-		test "$status" = 0 || give_up "Slurm took no more jobs"
-	else
-		give_up "its jobs kept ending with nothing gained"
-	fi
+# No other job can then run beside this one.
+has_whole_node () {
+	test "$(run_slurm sinfo --all --noheader --nodes="$SLURMD_NODENAME" --format=%c | grep -x '[0-9]*' | sed 1q)" = \
+		"$SLURM_CPUS_ON_NODE"
 }

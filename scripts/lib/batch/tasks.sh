@@ -62,6 +62,11 @@ log_of () {
 	printf '%s\n' "$control/logs/$1-$2.log"
 }
 
+# first_error LOG
+first_error () {
+	sed -n '/^perforate: warning: /d; s/^perforate: //p' "$1" | sed 1q
+}
+
 # note_failure PROGRAM BOUND
 note_failure () {
 	local workspace reason
@@ -71,7 +76,7 @@ note_failure () {
 	test ! -f "$workspace/$SEARCH_MARKER" ||
 		flock --nonblock "$workspace/perforate-search-lock" \
 			"$tool" remove "$workspace/work/sandboxes" || :
-	reason=$(sed -n '/^perforate: warning: /d; s/^perforate: //p' "$(log_of "$1" "$2")" | sed 1q)
+	reason=$(first_error "$(log_of "$1" "$2")")
 	update_row "$(row_of "$1" "$2")" state=failed \
 		reason="${reason:-it ended without a message; is the disk full?}"
 }
@@ -89,49 +94,30 @@ search_bounds () {
 	done
 }
 
-# prepare_program PROGRAM
-prepare_program () {
-	local each
-
-	for each in $(open_bounds "$1")
-	do
-		(
-			load_program "$1" "$each"
-			prepare_search
-		)
-
-		# Only the choice of an alternative makes a preparation depend on the bound.
-		test "$timed_preparation" = yes || break
-	done
-}
-
-# screen_program PROGRAM PORTION
-screen_program () {
-	local each
-
-	for each in $(open_bounds "$1")
-	do
-		(
-			load_program "$1" "$each"
-			screen_portion "$2" "$array_size"
-		)
-	done
-}
-
 # fetch_program PROGRAM
 fetch_program () {
 	load_program "$1" 0
 	enter_application
 	work=$control logs=$control/logs
 	fetch_ahead
+	: >"$control/fetched"
 }
 
-# A failure will come again in the program's own job, which reports it.
+# Nodes often have no network, and so could not do what fails here.
 fetch_for_nodes () {
-	local program
+	local program each log="$control/logs/fetching.log" faults=0
 
 	for program in $(open_programs)
 	do
-		apart fetch_program "$program"
+		apart logged "$log" fetch_program "$program"
+		! rm "$control/fetched" 2>/dev/null || continue
+		faults=$((faults + 1))
+		for each in $(open_bounds "$program")
+		do
+			update_row "$(row_of "$program" "$each")" state=failed reason="$(first_error "$log")"
+		done
 	done
+	test $faults -gt 0 || return 0
+	write_summary
+	refuse "the source or inputs of $(count_of $faults program) cannot be had here, so no job was submitted"
 }

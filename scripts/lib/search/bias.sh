@@ -51,7 +51,7 @@ study_bias () {
 
 	has_one_quantity || return 0
 	# shellcheck disable=SC2086 # a list of numbers
-	in_parallel prepare_bias $all_inputs
+	spread prepare_bias $all_inputs
 	for input in $training_inputs
 	do
 		figures=$(bias_on "$input" "$1" 1)

@@ -35,6 +35,9 @@ function begin_plan() {
 	# How much more of its saving one single may keep in a plan than another of its site.
 	SIBLING_DOUBT = 0.1
 
+	# See foresight.awk.
+	FEW_WORKERS = 4
+
 	create("steps")
 	current = "none"
 	judge_point(current)
@@ -110,35 +113,29 @@ function is_open(single) {
 	return verdict[single] == "ok" && !(single in closed) && !(single in is_barred)
 }
 
-function next_move(passed_over,    planned, member, speedup, least_gain, i, single, site, score, best, best_score) {
+# Fills SCORES for the moves that are worth a trial.
+function score_moves(scores,    planned, member, speedup, least_gain, i, single, site, score) {
 	for (i = members_of(current, member); i > 0; i--)
 		planned[site_of(member[i])] = member[i]
 	speedup = expected(current)
 	least_gain = least_step_gain()
 	for (i = 1; i <= single_count; i++) {
 		single = singles[i]
-		if (!is_open(single) || (site = site_of(single)) in passed_over)
+		if (!is_open(single))
 			continue
+		site = site_of(single)
 		score = score_of(single, site in planned ? planned[site] : "none", speedup, least_gain)
-		if (score > 0 && of_site(site, "notes") ~ /io|lock|free|library/)
-			score /= RISK
-		if (score > best_score + 0) {
-			best = single
-			best_score = score
-		}
+		if (score > 0)
+			scores[single] = score / (of_site(site, "notes") ~ /io|lock|free|library/ ? RISK : 1)
 	}
-	return best
 }
 
-# So that no processor is idle meanwhile, asks for the trials of the next MOVES after SINGLE too.
-function look_ahead(single, moves,    passed_over) {
-	for (; moves > 0; moves--) {
-		passed_over[site_of(single)] = 1
-		if ((single = next_move(passed_over)) == "")
-			return
-		if (!relies_on_luck(with(current, single)))
-			has_trial(with(current, single), probe[site_of(single)])
-	}
+function next_move(    score, i, best) {
+	score_moves(score)
+	for (i = 1; i <= single_count; i++)
+		if (singles[i] in score && (best == "" || score[singles[i]] > score[best]))
+			best = singles[i]
+	return best
 }
 
 function action_of(single) {
@@ -205,7 +202,7 @@ function probe_move(single,    plan, input) {
 		return
 	}
 	if (!has_trial(plan, input)) {
-		look_ahead(single, workers - 1)
+		look_ahead(current, single)
 		exit
 	}
 	if (of_trial(plan, input, "qos") != "-")
@@ -247,10 +244,9 @@ function opening_move(    i, single, best) {
 	return best
 }
 
-function best_move(    nothing, single) {
-	split("", nothing)
+function best_move(    single) {
 	drop_faulty_members(step_count)
-	return current == "none" && (single = opening_move()) != "" ? single : next_move(nothing)
+	return current == "none" && (single = opening_move()) != "" ? single : next_move()
 }
 
 function add_greedily(    single) {
@@ -262,7 +258,7 @@ function add_greedily(    single) {
 		} else if (needs_check(single)) {
 			# What it gains for real may cost it its place.
 			if (!(single in is_unseen) && !has_count(single))
-				look_ahead(single, workers - 1)
+				look_ahead(current, single)
 			check_single(single)
 			if (verdict[single] == "ok")
 				judge_move(single)

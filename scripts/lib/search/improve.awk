@@ -148,7 +148,8 @@ function make_room(single,    plan, name, tries, milder) {
 
 function try_swap(single,    plan, member, size, i, others) {
 	swapped_on[single] = current
-	plan = make_room(single)
+	plan = make_room(swapping = single)
+	swapping = ""
 	if (verdict[point(plan)] != "ok" || !beats_plan(plan))
 		return
 	for (i = members_of(plan, member); i > 0; i--)
@@ -166,10 +167,10 @@ function try_swap(single,    plan, member, size, i, others) {
 	reopen_singles(1, 1)
 }
 
-function best_swap(    i, single, saves, best, most) {
+function best_swap(passed_over,    i, single, saves, best, most) {
 	for (i = 1; i <= single_count; i++) {
 		single = singles[i]
-		if (verdict[single] != "ok" || single in is_barred || !(single in closed) ||
+		if (verdict[single] != "ok" || single in is_barred || !(single in closed) || single in passed_over ||
 		    closed[single] != "over-bound" || loss[single] > training_bound ||
 		    (single in swapped_on && swapped_on[single] == current))
 			continue
@@ -185,8 +186,9 @@ function best_swap(    i, single, saves, best, most) {
 }
 
 # Small cheap gains can use up the bound that one large gain needed.
-function swap_in_singles(    swaps, single) {
-	for (swaps = 0; swaps < SWAPS_PER_ROUND && (single = best_swap()) != ""; swaps++)
+function swap_in_singles(    swaps, single, nothing) {
+	split("", nothing)
+	for (swaps = 0; swaps < SWAPS_PER_ROUND && (single = best_swap(nothing)) != ""; swaps++)
 		try_swap(single)
 }
 

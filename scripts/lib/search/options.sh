@@ -3,7 +3,7 @@
 #
 # The options of a search, most of which a batch has too.
 
-# Slurm's default limit on the index of an array.
+# Far more than a search can keep busy.
 MAX_TASKS=1000
 
 ALL_KINDS=loop,hold,group,cap,constant,call,option,fast-math
@@ -37,7 +37,7 @@ describe_shared_options () {
   --partition NAME   Slurm's partition; this and the next four imply --slurm
   --account NAME     Slurm's account
   --time TIME        Slurm's limit for each job, such as 90 or 8:00:00
-  --tasks N          how many jobs share a program's screening (8)
+  --tasks N          how many workers each program's search asks for (8)
   --sbatch OPTION    another option for sbatch, such as --mem=8G; repeatable
 EOF
 }

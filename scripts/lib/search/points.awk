@@ -80,9 +80,10 @@ function failing_input(plan, first,    i, input, is_passed, missing) {
 		else if (!missing && fails_on(plan, input))
 			return input
 	}
-	if (missing)
-		exit
-	return ""
+	if (!missing)
+		return ""
+	look_beyond(plan)
+	exit
 }
 
 # For a plan that has been tried on this input only.  Its count is in proportion to the current plan's.

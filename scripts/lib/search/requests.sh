@@ -13,11 +13,6 @@ origin_of () {
 	fi
 }
 
-# with_apply_build COMMAND...: it holds one plan at a time
-with_apply_build () {
-	(exec 6>"$state/applying" && flock 6 && "$@")
-}
-
 # add_trial PLAN INPUT: sets $record.  Relaxed arithmetic is tried only alone.
 add_trial () {
 	local knobs result verdict loss count reason
@@ -25,7 +20,7 @@ add_trial () {
 	knobs=$(knobs_of "$1")
 	if test "${1#*:}" = fast-math
 	then
-		record=$(with_apply_build record_of measure_trial "$2" apply "$knobs")
+		need_record measure_trial "$2" apply "$knobs"
 		result=$(read_trial "$record" "$2" apply)
 	else
 		need_record measure_trial "$2" switch "$(switchable "$knobs")"
@@ -60,7 +55,7 @@ serve_instructions () {
 		count=$(instructions_of plain '' "$2")
 	else
 		knobs=$(knobs_of "$1")
-		count=$(with_apply_build instructions_of apply "$knobs" "$2")
+		count=$(instructions_of apply "$knobs" "$2")
 	fi
 	add_row counts "$1" "$2" "$count"
 }
@@ -109,7 +104,7 @@ serve_requests () {
 		count=$(wc -l <"$state/serving")
 		runs_since_verifying=$((runs_since_verifying + count))
 		# shellcheck disable=SC2046 # a list of numbers
-		in_parallel serve_request $(seq "$count")
+		spread serve_request $(seq "$count")
 		;;
 	esac
 }

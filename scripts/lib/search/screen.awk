@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 #
-# The stage that screens the candidates, each alone.  Also takes classic=yes|no, and for one of
-# several nodes portion= and portions=.
+# The stage that screens the candidates, each alone.  Also takes classic=yes|no.
 #
 # Writes "requests", and in "screened" the best single of each candidate so far.
 
@@ -33,7 +32,7 @@ BEGIN {
 	create("screened")
 	for (row = 1; row <= rows["sites"]; row++) {
 		site = get("sites", row, "id")
-		if (!is_candidate(site, MIN_SHARE) || (portions && candidates++ % portions != portion - 1))
+		if (!is_candidate(site, MIN_SHARE))
 			continue
 		screen_site(site, MIN_SHARE, classic == "yes")
 		if (siblings[site] || !is_screened[site])

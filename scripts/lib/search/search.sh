@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck shell=dash disable=SC2034 source-path=SCRIPTDIR/../../..
 #
-# A whole search, and the parts of one that other nodes can do beforehand.  The stages decide, and
-# this only has them run in turn and their requests served.  doc/method.md describes the whole.
+# A whole search.  The stages decide, and this only has them run in turn and their requests served.
+# doc/method.md describes the whole.
 
 . "$root/scripts/lib/app.sh"
 . "$root/scripts/lib/parallel.sh"
@@ -65,6 +65,7 @@ open_search () {
 	copy_inputs
 	key_store
 	install_compilers
+	test -z "$pool" || invite_workers
 }
 
 # list_inputs ROLE INPUTS MEASURED
@@ -123,10 +124,11 @@ study_program () {
 	remember_findings
 }
 
-# decide STAGE [PARAMETER=VALUE...]
+# decide STAGE [PARAMETER=VALUE...]: also sets $seats
 decide () {
+	count_seats
 	run_stage "$@" bound="$bound" base="$base_loss" noise="$noise" margin="$margin" \
-		classic="$classic" workers="$jobs" kinds="$kinds"
+		classic="$classic" workers="$seats" kinds="$kinds"
 }
 
 # verify_first_plan LEAST_GAIN: if the screening has found one
@@ -139,24 +141,23 @@ verify_first_plan () {
 	done
 }
 
-# screen_candidates early|first|all [PARAMETER=VALUE...]: the largest; until there is a first plan;
-# or all.  With a budget, for at most half of it.  Sets $is_screened.
+# screen_candidates early|first|all: the largest; until there is a first plan; or all.  With a
+# budget, for at most half of it.  Sets $is_screened.
 screen_candidates () {
 	local goal="$1" began until=0 batch=$BATCH
 
-	shift
 	began=$(now)
 	test "$goal" = all || batch=$FIRST_BATCH
 	test -z "$budget" || until=$(($(seconds_left) / 2))
 	while :
 	do
-		decide screen "$@"
+		decide screen
 		show_screened "$began"
 		is_screened=yes
 		has_rows requests || break
 		is_screened=no
 		test "$goal" != early || test "$(grep -c 'yes$' "$tables/screened.tsv")" -lt $EARLY_CANDIDATES || break
-		serve_requests $((batch * jobs))
+		serve_requests $((batch * seats))
 		if test "$goal" != all &&
 			{ test -n "$budget" || test "$(grep -c 'no$' "$tables/screened.tsv")" -ge $FEW_CANDIDATES; }
 		then
@@ -236,8 +237,8 @@ has_screened_all () {
 finish_screening () {
 	until has_screened_all
 	do
-		test $is_screened/$is_sifted != yes/no || sift_constants
-		if test "$is_weighed" = no && { test $is_screened = yes || ! is_time_short; }
+		test "$is_screened/$is_sifted" != yes/no || sift_constants
+		if test "$is_weighed" = no && { test "$is_screened" = yes || ! is_time_short; }
 		then
 			weigh_candidates
 		fi
@@ -283,53 +284,4 @@ whole_search () {
 	write_results "$ending"
 	test "$(query choice validation_chose)" = yes || keep_last_plan "$(query choice plan)"
 	"$tool" remove "$sandboxes"
-}
-
-# As far as screening.  This times nothing, unless the best alternative has to be found.
-approach_screening () {
-	budget=''
-	begin_tables
-	study_program
-	prepare_screening
-	sift_constants
-	weigh_candidates
-}
-
-# Leaves the builds and records that guests need, and then the file that invites them.
-prepare_search () {
-	open_search
-	approach_screening
-	"$tool" remove "$sandboxes"
-
-	# Unconfined, they might all write to one file.
-	test "$barrier" = none ||
-		replace_file "$work/prepared" "${trials##*/}" "$training_inputs" "$validation_inputs" \
-			"$(digest_method)"
-}
-
-# screen_portion NUMBER COUNT: of the candidates, as a guest
-screen_portion () {
-	local program commands='' is_screened
-
-	started=$(now)
-	enter_application
-	visit_workspace "$out"
-	test -z "$scratch_disk" || move_sandboxes "$scratch_disk"
-	test ! -s "$work/prepared" || {
-		read -r program
-		IFS= read -r training_inputs
-		IFS= read -r validation_inputs
-		read -r commands
-	} <"$work/prepared"
-	if test "$commands" = "$(digest_method)"
-	then
-		choose_barrier
-		all_inputs=$training_inputs$validation_inputs
-		enter_store "$program"
-		approach_screening
-		screen_candidates all portion="$1" portions="$2"
-	else
-		say "$app_name is not prepared for screening here, so its search will do that"
-	fi
-	"$tool" remove "$state"
 }

@@ -78,8 +78,9 @@ prepare_one () {
 prepare_screening () {
 	is_weighed=no
 	# shellcheck disable=SC2046,SC2086 # a word for each input
-	in_parallel prepare_one count.1 $(printf 'switch.%s\n' $training_inputs) survey \
+	spread prepare_one count.1 $(printf 'switch.%s\n' $training_inputs) survey \
 		$(printf 'count.%s\n' $training_inputs | sed 1d)
+	ahead record_of measure_times "$training_inputs"
 	list_candidates
 }
 
@@ -95,7 +96,7 @@ sift_constants () {
 		has_rows requests || break
 		is_sifted=no
 		announce sifting "$(count_of "$(query requests plan | wc -l)" run) to find constants that steer the work"
-		serve_requests $((BATCH * jobs))
+		serve_requests $((BATCH * seats))
 		! is_shorter_than "$until" || break
 	done
 	gather_sites

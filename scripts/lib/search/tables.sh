@@ -28,7 +28,7 @@ run_stage () {
 	sift) parts='trials kinds' ;;
 	screen) parts=$SCREENING_PARTS ;;
 	first) parts="$SCREENING_PARTS margin" ;;
-	combine) parts="$SCREENING_PARTS margin points checks greedy improve" ;;
+	combine) parts="$SCREENING_PARTS margin points checks greedy improve foresight" ;;
 	esac
 	for part in names $parts "$name"
 	do

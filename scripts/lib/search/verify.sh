@@ -20,9 +20,8 @@ judge_input () {
 check_losses () {
 	local judged_kind="$3" judged_knobs="$4" input verdict loss reason worst failure=''
 
-	need_build "$3" "$4"
 	# shellcheck disable=SC2086 # a list of numbers
-	in_parallel judge_input $all_inputs
+	spread judge_input $all_inputs
 	for input in $all_inputs
 	do
 		read -r verdict loss reason <"$state/judged.$input"
@@ -59,7 +58,7 @@ check_memories () {
 	rm -f "$state/memory-failed"
 	check_input_memory "$shortest_input"
 	# shellcheck disable=SC2086 # a list of numbers
-	test -z "$5" || in_parallel check_input_memory $5
+	test -z "$5" || spread check_input_memory $5
 	for input in $shortest_input $5
 	do
 		read -r verdict rest <"$state/judged.$input"
@@ -72,15 +71,41 @@ check_memories () {
 	done
 }
 
+# first_half PLAN
+first_half () {
+	echo "$1" | cut -d ' ' -f "-$((($(echo "$1" | wc -w) + 1) / 2))"
+}
+
+# check_part PLAN INPUT REASON
+check_part () {
+	local knobs
+
+	knobs=$(knobs_of "$1")
+	check_memory_again apply "$knobs" "$2" "$3"
+}
+
+# check_halves_ahead PLAN INPUT REASON SEATS: the first, and those that may follow it either way
+check_halves_ahead () {
+	local half
+
+	test "$4" -gt 0 || return 0
+	half=$(first_half "$1")
+	ahead check_part "$half" "$2" "$3"
+	test "$half" != "$1" || return 0
+	check_halves_ahead "$half" "$2" "$3" $((($4 - 1) / 2))
+	check_halves_ahead "${1#"$half "}" "$2" "$3" $((($4 - 1) / 2))
+}
+
 # blame_member PLAN INPUT REASON: by halves, if one alone is at fault
 blame_member () {
-	local suspects="$1" half knobs result
+	local suspects="$1" half result
 
 	while :
 	do
-		half=$(echo "$suspects" | cut -d ' ' -f "-$((($(echo "$suspects" | wc -w) + 1) / 2))")
-		knobs=$(knobs_of "$half")
-		result=$(check_memory_again apply "$knobs" "$2" "$3")
+		count_seats
+		check_halves_ahead "$suspects" "$2" "$3" $((seats - jobs))
+		half=$(first_half "$suspects")
+		result=$(check_part "$half" "$2" "$3")
 		case $half/${result%% *} in
 		"$suspects/ok") return ;;
 		*/ok) suspects=${suspects#"$half "} ;;
@@ -171,6 +196,10 @@ verify_plan () {
 	knobs=$(knobs_of "$1")
 	announce verifying "$what of $(count_of "$(printf '%s\n' "$knobs" | wc -l)" knob)"
 	test "$1" != last || failure=$(check_entries $kind "$knobs")
+	for input in $shortest_input $inputs
+	do
+		test -n "$failure" || test "$memcheck" = no || ahead check_memory $kind "$knobs" "$input"
+	done
 	test -n "$failure" || failure=$(check_losses "$1" "$2" $kind "$knobs")
 	test -n "$failure" || failure=$(check_memories "$1" "$2" $kind "$knobs" "$inputs")
 	test -n "$failure" || failure=$(check_time "$1" "$2" $kind "$knobs" "$3")

@@ -7,7 +7,8 @@
 # Counting takes some twenty times as long as a run, and a clock times a long run well.
 MAX_COUNTED_SECONDS=5
 
-# measure_instructions INPUT KIND KNOBS: prints their number, or "-"
+# measure_instructions INPUT KIND KNOBS PROCESSOR: prints their number, or "-".  Libraries and
+# -march=native choose them by the processor, so counts from two kinds do not compare.
 measure_instructions () {
 	local seconds=$((MAX_COUNTED_SECONDS * 60)) result
 
@@ -28,7 +29,7 @@ measure_instructions () {
 instructions_of () {
 	if may_use_valgrind && test "$clock" = processor && holds "$(plain_cpu_seconds "$3") <= $MAX_COUNTED_SECONDS"
 	then
-		recall measure_instructions "$3" "$1" "$2"
+		recall measure_instructions "$3" "$1" "$2" "$processor"
 	else
 		echo -
 	fi

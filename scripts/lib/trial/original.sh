@@ -88,6 +88,10 @@ run_original () {
 	judges_quantities || recall measure_noise "$1" >/dev/null
 }
 
+time_original () {
+	recall measure_baseline "$1" plain >/dev/null
+}
+
 # Sets $noise, $shortest_input among those for training, and $round_seconds: the time of one run on every input.
 study_original () {
 	local input baseline seconds noisiest=''
@@ -97,12 +101,17 @@ study_original () {
 	*) test -z "$app_train" || remark "The run command does not mention \$INPUT." ;;
 	esac
 	need_build plain
-	# shellcheck disable=SC2086 # a list of numbers
-	in_parallel run_original $all_inputs
 	noise=0 round_seconds=0
+	# shellcheck disable=SC2086 # a list of numbers
+	spread run_original $all_inputs
 	for input in $all_inputs
 	do
 		study_output "$input"
+	done
+	# shellcheck disable=SC2086 # a list of numbers
+	spread_timed time_original $all_inputs
+	for input in $all_inputs
+	do
 		baseline=$(recall measure_baseline "$input" plain)
 		unpack "$baseline" _ _ seconds _
 		say "the original takes $(calculate %.3f "$seconds") s$(on_input "$input")"

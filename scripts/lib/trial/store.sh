@@ -13,29 +13,32 @@
 
 is_resumed=no
 
-# drop_doubtful_builds PROGRAM.  Builds hold their own absolute path, and a machine
-# that went down may not have written them whole.
+# drop_doubtful_builds PROGRAM.  Builds hold their own absolute path, and a machine that went down
+# may not have written them whole.  Another machine's may be for another processor, and a plan that
+# is built here would then be timed against them.
 drop_doubtful_builds () {
-	local boot last
+	local made_for
 
-	boot="$(uname -n) $(cat /proc/sys/kernel/random/boot_id 2>/dev/null || :)"
-	last=$(cat "$work/boot" 2>/dev/null) || :
-	if test "$(cat "$work/program" 2>/dev/null)" != "$1 $work" ||
-		{ test "${last% *}" = "${boot% *}" && test "$last" != "$boot"; }
-	then
-		"$tool" remove "$work/program" "$work/builds"
-		printf '%s\n' "$1 $work" >"$work/program"
-	fi
-	replace_file "$work/boot" "$boot"
+	made_for="$1 $work $host $(cat /proc/sys/kernel/random/boot_id 2>/dev/null || :)"
+	test "$(cat "$work/program" 2>/dev/null)" != "$made_for" || return 0
+	"$tool" remove "$work/program" "$work/builds"
+	printf '%s\n' "$made_for" >"$work/program"
 }
 
-# enter_store PROGRAM: sets $trials and $host, and $other_processor if the store began
+# Its name, and what -march=native makes of it.
+digest_processor () {
+	digest "$(grep -E '^(model name|CPU part)' /proc/cpuinfo | sort -u)" \
+		"$(gcc -march=native -Q --help=target 2>/dev/null || :)"
+}
+
+# enter_store PROGRAM: sets $trials, $host and $processor, and $other_processor if the store began
 # with another kind or number of them
 enter_store () {
 	trials=$out/trials/$1
 	invocation=$(uname -n)-$$-$(date +%s%N)
 	host=${SLURMD_NODENAME:-$(uname -n)}
-	other_processor=$(digest "$(grep -E '^(model name|CPU part)' /proc/cpuinfo | sort -u)" "$(nproc)")
+	processor=$(digest_processor)
+	other_processor=$processor-$(nproc)
 	mkdir -p "$trials"
 	test -s "$trials/processor" || replace_file "$trials/processor" "$other_processor"
 	test "$(cat "$trials/processor")" != "$other_processor" || other_processor=''
@@ -114,10 +117,18 @@ note_busy () {
 	echo "$invocation" >"$path.busy"
 }
 
+# make_record FUNCTION INPUTS [ARGUMENT...]: at $path
+make_record () {
+	local partial="$state/${path##*/}.$slot" origin=''
+
+	on_a_node "$@" >"$partial"
+	"$tool" keep "$partial" "$path" "${origin:-$(present_origin)}"
+}
+
 # need_record FUNCTION INPUTS [ARGUMENT...]: sets $record to a file with what that call prints.
 # A resumed search does little else, so this starts as few processes as it can.
 need_record () {
-	local measure="$1" inputs="$2" input key keys='' path partial attempt=1
+	local measure="$1" inputs="$2" input key keys='' path attempt=1
 
 	shift 2
 	for input in $inputs
@@ -133,12 +144,7 @@ need_record () {
 		attempt=$((attempt + 1))
 		path=$key~$attempt
 	done
-	if ! test -s "$path"
-	then
-		partial=$state/${path##*/}.$slot
-		"$measure" "$inputs" "$@" >"$partial"
-		"$tool" keep "$partial" "$path" "$(present_origin)"
-	fi
+	test -s "$path" || ${pool:+unless_being_made} make_record "$measure" "$inputs" "$@"
 	record=$path
 }
 

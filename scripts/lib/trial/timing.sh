@@ -2,7 +2,7 @@
 # shellcheck shell=dash disable=SC2034 # other files use its variables
 #
 # Speedup: the time of the plain build over that of an apply build, in
-# interleaved pairs.  Nothing else of ours runs meanwhile.
+# interleaved pairs.  A pair is made on one node, where nothing else of ours runs meanwhile.
 
 # An effort is "MIN_ROUNDS MAX_PAIRS SECONDS PRECISION [GAIN UNDECIDED_SECONDS]".  After the least number
 # of rounds, timing stops at that many pairs or seconds of runs, or once the interval reaches no
@@ -56,17 +56,19 @@ remark_on_load () {
 		remark "The machine was busy while the program was timed. The same command times it again."
 }
 
-# timed_enough PAIRS_FILE ROUNDS CLOCK EFFORT
-timed_enough () {
-	local min_rounds max_pairs seconds precision gain undecided count speedup low high spent
+# least_rounds INPUTS EFFORT
+least_rounds () {
+	echo $((${2%% *} * ($(echo "$1" | wc -w) < ENOUGH_INPUTS ? 2 : 1)))
+}
 
-	unpack "$4" min_rounds max_pairs seconds precision gain undecided
+# timed_enough PAIRS_FILE ROUNDS CLOCK EFFORT: after the least number of rounds
+timed_enough () {
+	local max_pairs seconds precision gain undecided count speedup low high spent
+
+	unpack "$4" _ max_pairs seconds precision gain undecided
 	count=$(wc -l <"$1")
-	test "$count" -ge $(($2 * ENOUGH_INPUTS)) || min_rounds=$((2 * min_rounds))
-	test "$2" -ge "$min_rounds" || return
 	unpack "$(speedup_of "$1" "$3")" speedup low high
 	spent=$(awk '{ sum += $3 + $5 } END { print sum }' <"$1")
-	test ! -f "$1.undecided" || test $(($2 % ROUNDS_PER_LOOK)) = 0 || return
 	if test -n "$gain" && holds "$low <= 1 && $high >= $gain"
 	then
 		: >"$1.undecided"
@@ -88,46 +90,65 @@ seconds_in () {
 	echo "$3 $4 ${12} ${13} $9 ${18}"
 }
 
-# time_pair KIND INPUT ROUND [original]: prints "pair INPUT PLAIN_WALL PLAIN_CPU WALL CPU
+# time_pair INPUT KIND KNOBS ROUND [original]: prints "pair INPUT PLAIN_WALL PLAIN_CPU WALL CPU
 # PLAIN_CROWDED CROWDED", or a failure
 time_pair () {
 	local limits plain='' perforated
 
-	limits=$(limits_for "$1" "$2")
+	need_build "$2" "$3"
+	limits=$(limits_for "$2" "$1")
 
 	# Taking turns to go first cancels what one run does for the next.
-	test $(($3 % 2)) = 1 || plain=$(run_plain "$2" "${4-}")
-	perforated=$(run_program "$1" "$2" "$limits")
-	test -n "$plain" || plain=$(run_plain "$2" "${4-}")
+	test $(($4 % 2)) = 0 || plain=$(run_plain "$1" "${5-}")
+	perforated=$(run_program "$2" "$1" "$limits")
+	test -n "$plain" || plain=$(run_plain "$1" "${5-}")
 
 	if ended_well "$perforated"
 	then
-		echo "pair $2 $(seconds_in "$plain" "$perforated")"
+		echo "pair $1 $(seconds_in "$plain" "$perforated")"
 	else
-		printf '%s\n' "$(failure_of "$perforated") in a repeated run$(on_input "$2")"
+		printf '%s\n' "$(failure_of "$perforated") in a repeated run$(on_input "$1")"
 	fi
+}
+
+# add_pair ROUND.INPUT: to $pairs, unless one has failed
+add_pair () {
+	local pair
+
+	test ! -e "$pairs.failure" || return 0
+	pair=$(on_a_node time_pair "${1#*.}" "$timed_kind" "$timed_knobs" "${1%.*}" "$timed_against")
+	case $pair in
+	'pair '*) echo "$pair" >>"$pairs" ;;
+	*) printf '%s\n' "$pair" >>"$pairs.failure" ;;
+	esac
 }
 
 # measure_pairs INPUTS KIND KNOBS CLOCK EFFORT [original]: prints the pairs, or one failure
 measure_pairs () {
-	local pairs="$state/pairs" rounds=0 input pair
+	local pairs="$state/pairs" timed_kind="$2" timed_knobs="$3" timed_against="${6-}" rounds=0 goal turns input
 
-	need_build "$2" "$3"
 	: >"$pairs"
-	rm -f "$pairs.undecided"
-	until timed_enough "$pairs" $rounds "$4" "$5"
+	rm -f "$pairs.undecided" "$pairs.failure"
+	goal=$(least_rounds "$1" "$5")
+	while test $rounds -lt "$goal"
 	do
-		for input in $1
+		turns=''
+		while test $rounds -lt "$goal"
 		do
-			pair=$(time_pair "$2" "$input" $rounds "${6-}")
-			if test "${pair%% *}" != pair
-			then
-				printf '%s\n' "$pair"
-				return
-			fi
-			echo "$pair" >>"$pairs"
+			rounds=$((rounds + 1))
+			for input in $1
+			do
+				turns="$turns $rounds.$input"
+			done
 		done
-		rounds=$((rounds + 1))
+		# shellcheck disable=SC2086 # a word for each
+		spread_timed add_pair $turns
+		test ! -e "$pairs.failure" || { sed 1q "$pairs.failure" && return; }
+		if ! timed_enough "$pairs" $rounds "$4" "$5"
+		then
+			goal=$((rounds + 1))
+			test ! -f "$pairs.undecided" || goal=$((rounds + ROUNDS_PER_LOOK - rounds % ROUNDS_PER_LOOK))
+		fi
 	done
 	! awk '{ print $3, $7, $4 ORS $5, $8, $6 }' "$pairs" | was_busy || note_busy
 	cat "$pairs"

@@ -10,7 +10,7 @@
 #	logs/
 #	work/			builds and scratch space; safe to delete
 #
-# One search owns it at a time.  Between two, any number of guests may add trials.
+# One search owns it at a time.
 
 SEARCH_FORMAT=1
 RESULT_FILES='single.tsv cumulative.tsv inputs.tsv front.tsv front.svg report.txt report.html'
@@ -38,33 +38,20 @@ check_search_directory () {
 	done
 }
 
-# lock_workspace DIRECTORY --exclusive|--shared: sets $out, $work and $logs.  The lock is
-# the kernel's, so it lasts just as long as we do.
-lock_workspace () {
+# open_workspace DIRECTORY: sets $out, $work, $logs, $state for our tables, and $sandboxes.  The lock
+# is the kernel's, so it lasts just as long as we do.
+open_workspace () {
 	out=$(make_directory "$1")
 	work=$out/work
 	logs=$out/logs
 	check_search_directory
 	exec 9<>"$out/perforate-search-lock"
-	take_lock 9 "$2" $lock_seconds "$out" || refuse "another search is running in $out"
-}
-
-# open_workspace DIRECTORY: also sets $state, for our tables, and $sandboxes
-open_workspace () {
-	lock_workspace "$1" --exclusive
+	take_lock 9 --exclusive $lock_seconds "$out" || refuse "another search is running in $out"
 	test -f "$out/$SEARCH_MARKER" || replace_file "$out/$SEARCH_MARKER" $SEARCH_FORMAT
 	state=$work/state
 	sandboxes=$work/sandboxes
-	"$tool" remove "$work/prepared" "$work/guests" "$state" "$sandboxes"
+	"$tool" remove "$state" "$sandboxes"
 	mkdir -p "$state" "$logs"
-}
-
-# visit_workspace DIRECTORY: the same for a guest, which changes nothing that others use
-visit_workspace () {
-	lock_workspace "$1" --shared
-	mkdir -p "$work/guests"
-	state=$(mktemp -d "$work/guests/XXXXXX")
-	sandboxes=$state/sandboxes
 }
 
 # move_sandboxes DIRECTORY: to a disk of this machine's own, until we end
