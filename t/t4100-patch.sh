@@ -48,7 +48,7 @@ adds () {
 	grep '^+' "$1.diff" | grep -F -e "$2"
 }
 
-cp "$FIXTURES"/patch/* .
+cp "$LOOPS"/patch/* .
 
 test_expect_success 'C: every kind does what the plugin does, without a warning' '
 	agrees shapes.c gcc -O0 -Wall -Wextra -Werror &&

@@ -71,19 +71,19 @@ std::string single_out(change &made, const site &loop, const passage &code);
 /* counter.cc */
 counter find_counter(const written_loop &loop);
 
-/* Changes just the head, where that does all.  Returns whether it did. */
+/* head.cc: changes just the head, where that does all.  Returns whether it did. */
 bool write_in_head(written_loop &loop);
 
-/* The number of an iteration from its counter, or "". */
+/* counter.cc: the number of an iteration from its counter, or "". */
 std::string counted_iteration(const written_loop &loop);
 
-/* "WHOLE * 3 / 4", for a variable that is wide enough. */
+/* trips.cc: "WHOLE * 3 / 4", for a variable that is wide enough. */
 std::string share_of(const std::string &whole, pf_rate rate);
 
 /* Declares and sets a variable with the number of iterations, and returns its name. */
 std::string count_trips(written_loop &loop);
 
-/* Whether anything after the loop may read what it has left in that cell. */
+/* counter.cc: whether anything after the loop may read what it has left in that cell. */
 bool is_read_later(const loop_analysis &loop, size_t cell_index);
 
 /* skeleton.cc: the lines that a skipped iteration runs, of the body from its statement FIRST on. */

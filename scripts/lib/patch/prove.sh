@@ -51,7 +51,7 @@ measure_digest () {
 	limits=$(limits_for "$2" "$1")
 	need_build "$2" "$3"
 	run_program "$2" "$1" "$limits" >/dev/null
-	digest "$(read_output "$2" "$1")" "$(cat "$(output_of "$2")" 2>&1 | sha256sum)" \
+	digest "$(read_output "$2" "$1")" "$(test ! -f "$(output_of "$2")" || sha256sum <"$(output_of "$2")")" \
 		"$(digest_tree "$(sandbox_of "$2")/scratch/results")"
 }
 
