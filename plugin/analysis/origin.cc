@@ -105,12 +105,16 @@ static bool adds_to(const assignments &table, const gimple *statement, tree key,
 	for (unsigned i = 1; i < gimple_num_ops(statement); i++) {
 		const tree source = key_of(table, gimple_op(statement, i));
 		const auto found = table.of.find(source);
+		const auto adds_too = [&](const gimple *one) {
+			return adds_to(table, one, key, has_term, depth + 1);
+		};
 
-		if (source == key
-			    ? has_term
-			    : found != table.of.end() &&
-				      (is_temporary(source) || found->second.size() == 1) &&
-				      adds_to(table, found->second[0], key, has_term, depth + 1))
+		if (source == key && has_term)
+			return true;
+		/* The temporary of a "?:" is set in both its arms. */
+		if (source != key && found != table.of.end() &&
+		    found->second.size() <= (is_temporary(source) ? 2 : 1) &&
+		    std::any_of(found->second.begin(), found->second.end(), adds_too))
 			return true;
 	}
 	return false;

@@ -220,16 +220,26 @@ static const cell_use *find_running_use(const loop_body &body, const loop_flow &
 bool is_sum(const loop_body &body, const loop_flow &flow, size_t cell)
 {
 	const index_set derived = find_derived(flow, cell);
-	index_set adds(derived.size()); /* it computes CELL plus things that are not derived */
+	index_set adds = derived; /* it computes CELL plus things that are not derived */
 	const auto all_add = [&](const index_list &statements) {
 		return std::all_of(statements.begin(), statements.end(),
 				   [&](size_t one) { return bool{adds[one]}; });
 	};
+	const auto still_adds = [&](size_t statement) {
+		const cell_use *running = find_running_use(body, flow, statement, cell, derived);
 
-	for (size_t i = 0; i < adds.size(); i++)
-		if (const cell_use *running =
-			    derived[i] ? find_running_use(body, flow, i, cell, derived) : NULL)
-			adds[i] = running->cell == cell ||
-				  (sees_whole_results(flow, *running) && all_add(running->sources));
+		return running && (running->cell == cell || (sees_whole_results(flow, *running) &&
+							     all_add(running->sources)));
+	};
+
+	/* Hopefully at first, since a temporary may carry the sum round an inner loop. */
+	for (bool changed = true; changed;) {
+		changed = false;
+		for (size_t i = 0; i < adds.size(); i++)
+			if (adds[i] && !still_adds(i)) {
+				adds[i] = false;
+				changed = true;
+			}
+	}
 	return all_add(flow.cells[cell].definitions);
 }
