@@ -83,6 +83,7 @@ COMPILERS = gcc-11 aarch64-linux-gnu-gcc
 fuzz: all
 	cd $(BUILD) && "$(CURDIR)"/t/fuzz/run.sh "$$PWD/perforate.so" $(FUZZ_SEED) $(FUZZ_PROGRAMS)
 	cd $(BUILD) && "$(CURDIR)"/t/fuzz/edits.sh "$$PWD/perforate.so" $(FUZZ_SEED) $(FUZZ_PROGRAMS)
+	cd $(BUILD) && "$(CURDIR)"/t/fuzz/patches.sh "$$PWD/perforate.so" $(FUZZ_SEED) $(FUZZ_PROGRAMS)
 
 fuzz-cal: all
 	t/fuzz/cal.sh $(BUILD) $(CAL_TARGET) $(CAL_SECONDS)

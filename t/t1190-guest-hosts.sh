@@ -17,6 +17,21 @@ build_each fibers fibers.c
 test_counts 'dlopen of a library with much thread-local data' thread-data \
 	ROUNDS_IN_LIBRARY 9 9000 SWEEP 9000 900000
 
+test_expect_success 'a record build of such a library loads too' '
+	cat >sum.c <<-\EOF &&
+	_Thread_local double terms[100000];
+	double sum(int n) { double s = 0; for (int i = 0; i < n; i++) s += terms[i]; return s; }
+	EOF
+	cat >load.c <<-\EOF &&
+	#include <dlfcn.h>
+	int main(void) { void *l = dlopen("./sum.so", RTLD_NOW); return !l || ((double (*)(int))dlsym(l, "sum"))(9); }
+	EOF
+	with_plugin "$CC" -O2 +mode=record -shared -fPIC -o sum.so sum.c &&
+	"$CC" -o load load.c -ldl &&
+	PERFORATE_OUT=terms ./load &&
+	test -n "$(ls terms)"
+'
+
 test_expect_success 'a program without a C library ends as it would without probes' '
 	for mode in profile count
 	do

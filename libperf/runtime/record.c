@@ -50,7 +50,7 @@ void pf_note(struct execution *execution, uint64_t first, uint64_t second) PF_EX
 uint32_t pf_end(struct execution *execution) PF_EXPORT("end");
 
 static struct execution executions[BUFFERS];
-static _Thread_local struct execution *innermost __attribute__((tls_model("initial-exec")));
+static _Thread_local struct execution *innermost;
 
 /* These stand for every execution whose result is lowered, or raised. */
 static struct execution varied[2];

@@ -209,8 +209,8 @@ function say_weakness(    row, most) {
 			most = most == "" ? get("trials", row, "count") + 0 : min(most, get("trials", row, "count") + 0)
 	if (most >= WEAK_GAIN)
 		say("", "weak", sprintf("Leaving out %d%% of the work stays within the bound, so the input or the metric " \
-			"is probably too weak. Check that the inputs are as hard as real ones, and that what is judged " \
-			"would show a bad result.", 100 * (1 - 1 / most)))
+			"is probably too weak. Check that the inputs are as hard as real ones, that what is judged " \
+			"would show a bad result, and that you can really spare that much.", 100 * (1 - 1 / most)))
 }
 
 BEGIN {
