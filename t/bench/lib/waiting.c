@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
+ * usage: waiting MILLISECONDS SEED
+ *
  * Goes through eight series, and then sleeps in proportion to the terms that it read.  So its time
  * follows its work, yet eight runs at once need no more processors than one.  Fewer terms hardly
  * change the six means, and ruin the two checksums.
@@ -8,7 +10,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#define NANOSECONDS_PER_TERM 12000L
+#define ALL_TERMS 70000
 
 static double seed, sum;
 static long taken, all_taken;
@@ -35,7 +37,9 @@ static void report(double result)
 
 int main(int argc, char **argv)
 {
-	seed = strtod(argv[argc - 1], NULL);
+	if (argc != 3)
+		return 2;
+	seed = strtod(argv[2], NULL);
 	for (int i = 0; i < 16000; i++)
 		add_term(1, i);
 	report(sum / (double)taken);
@@ -61,7 +65,7 @@ int main(int argc, char **argv)
 		mix_term(8, i);
 	report(sum);
 
-	const long wait = all_taken * NANOSECONDS_PER_TERM;
+	const long wait = strtol(argv[1], NULL, 10) * 1000000 / ALL_TERMS * all_taken;
 
 	return nanosleep(&(struct timespec){wait / 1000000000, wait % 1000000000}, NULL);
 }
