@@ -97,7 +97,7 @@ measure_proof () {
 		return
 	fi
 	# shellcheck disable=SC2086 # a list of numbers
-	in_parallel compare_on $1
+	spread compare_on $1
 
 	# A knob may need another that has been left out.
 	test "$4" = no || memory=$(check_memory patched "$3" "$shortest_input")
