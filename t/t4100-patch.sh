@@ -106,6 +106,7 @@ test_expect_success 'CRLF, a byte order mark, blanks in a name and no last newli
 
 test_expect_success 'Fortran: counted loops, caps, constants and calls, in both forms' '
 	agrees solver.f90 gfortran -O1 &&
+	grep -x "capped at 3" expect &&
 	adds solver.f90 "do i = 1, n, 4" &&
 	adds solver.f90 "tolerance = 1d-3" &&
 	agrees fixed.f gfortran -O1 -std=legacy &&

@@ -60,6 +60,22 @@ static bool comes_before_work(const loop_analysis &loop, const body_exit &way_ou
 	return true;
 }
 
+/* GNU Fortran tests a DO with a step at the end of its body. */
+static bool follows_body(const loop_analysis &loop, const body_exit &way_out)
+{
+	const index_set before = statements_before(loop.body, way_out.statement);
+
+	for (size_t i = 0; lang_GNU_Fortran() && i < before.size(); i++) {
+		const gimple *statement = loop.body.statements[i];
+
+		if (before[i] && !is_idle(statement) && gimple_has_location(statement) &&
+		    fortran_keyword_position(position_of(gimple_location(statement)), false).line >
+			    loop.where->places[0].line)
+			return true;
+	}
+	return false;
+}
+
 /* The end of the loop's own condition; else a test at its top; else the last. */
 loop_cap find_cap(const loop_analysis &loop)
 {
@@ -78,7 +94,8 @@ loop_cap find_cap(const loop_analysis &loop)
 
 		if (ways.empty() || (!is_own && (has_own || cap.leads)))
 			continue;
-		cap = {NULL, i, ways, is_own || comes_before_work(loop, way_out)};
+		cap = {NULL, i, ways,
+		       is_own ? !follows_body(loop, way_out) : comes_before_work(loop, way_out)};
 		has_own = is_own;
 	}
 	return cap;

@@ -44,7 +44,7 @@ void write_cap(written_loop &loop)
 	std::string number =
 		is_own && loop.count.own.name == counted_iteration(loop) ? loop.count.own.name : "";
 
-	if (is_own ? loop.test.empty() : !branch)
+	if (is_own ? loop.test.empty() && (!cap.leads || loop.whole.kind != NODE_LOOP) : !branch)
 		return refuse(loop.out.made, "its test is in a macro, or is the compiler's own");
 	if (number.empty()) {
 		const std::string pass = new_name(loop, "pass");
@@ -52,7 +52,13 @@ void write_cap(written_loop &loop)
 		loop.declarations += wide_type() + " " + pass + " = 0;\n";
 		number = cap.leads ? pass + "++" : "++" + pass;
 	}
-	if (!is_own && leaves(loop, branch->parts[0]))
+	if (is_own && loop.test.empty())
+		add_to_body(
+			loop, 0,
+			attach(head(loop.out, "if", either(loop, number + " >= " + most, "false")),
+			       "break;\n"),
+			"");
+	else if (!is_own && leaves(loop, branch->parts[0]))
 		join(loop, branch->head, "? , = &&",
 		     " || " + either(loop, number + " >= " + most, "false"));
 	else

@@ -301,7 +301,8 @@ static void write_cap(do_loop &loop)
 	}
 
 	const std::string pass = new_integer(loop, "npass", "0");
-	const std::string is_over = pass + (cap.leads ? " .gt. " : " .ge. ") + most;
+	const std::string is_over =
+		pass + (cap.leads || test == &loop.head ? " .gt. " : " .ge. ") + most;
 	const passage code = test ? as_passage(*test) : passage();
 	const size_t close = matching(code, 1);
 

@@ -119,9 +119,7 @@ static bool may_leave_early(const written_loop &loop)
 	return true;
 }
 
-/* FIRST goes ahead of the body's statement AT, and LAST at its end. */
-static void add_to_body(written_loop &loop, size_t at, const std::string &first,
-			const std::string &last)
+void add_to_body(written_loop &loop, size_t at, const std::string &first, const std::string &last)
 {
 	const passage &code = loop.code;
 	const span rest = {loop.body[at].whole.first, loop.body.back().whole.end};

@@ -119,7 +119,12 @@ static void read_loop(written_loop &loop)
 
 	if (whole.kind == NODE_LABEL)
 		read_goto_loop(loop);
-	else if (whole.kind == NODE_LOOP || whole.kind == NODE_DO)
+	if (whole.kind == NODE_SIMPLE && loop.code[whole.whole.first + 1] == "{") {
+		const node body = parse_statement(loop.code, whole.whole.first + 1);
+
+		loop.whole = {NODE_LOOP, {whole.whole.first, body.whole.end}, {}, {body}};
+	}
+	if (whole.kind == NODE_LOOP || whole.kind == NODE_DO)
 		loop.body = whole.parts[0].kind == NODE_BLOCK ? whole.parts[0].parts : whole.parts;
 	if (loop.body.empty() || whole.whole.end > loop.code.tokens.size())
 		return refuse(loop.out.made,

@@ -94,6 +94,9 @@ bool is_declaration(const passage &code, const node &statement);
 /* guard.cc */
 void write_guard(written_loop &loop);
 
+/* FIRST goes ahead of the body's statement AT, and LAST at its end. */
+void add_to_body(written_loop &loop, size_t at, const std::string &first, const std::string &last);
+
 /* sums.cc: FIRST_PASS gets what must wait until the loop has begun. */
 void write_scaling(written_loop &loop, const std::string &trips, const std::string &kept,
 		   std::string &first_pass);

@@ -44,6 +44,14 @@ static bool is_kept(const written_loop &loop, size_t statement)
 				 : loop.analysis.slice.statements[statement];
 }
 
+/* An iterator is moved through its address. */
+static tree moved_by(const gimple *statement)
+{
+	if (is_step_operator(statement) && TREE_CODE(gimple_call_arg(statement, 0)) == ADDR_EXPR)
+		return TREE_OPERAND(gimple_call_arg(statement, 0), 0);
+	return gimple_get_lhs(statement);
+}
+
 /* Of "sum += *p++", the "p++". */
 static std::string extract_steps(written_loop &loop, span tokens)
 {
@@ -53,7 +61,7 @@ static std::string extract_steps(written_loop &loop, span tokens)
 	std::string lines;
 
 	for (const size_t index : contents_of(loop, tokens).all) {
-		const tree target = gimple_get_lhs(loop.analysis.body.statements[index]);
+		const tree target = moved_by(loop.analysis.body.statements[index]);
 
 		if (!is_kept(loop, index) || (target && is_temporary(target)))
 			continue;

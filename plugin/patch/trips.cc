@@ -129,7 +129,8 @@ std::string count_trips(written_loop &loop)
 				  : has_plain_count(loop) ? written_trips(loop)
 							  : analysed_trips(loop.analysis);
 
-	if (trips.empty())
+	if (trips.empty() || (!is_one_of(loop.code[loop.whole.whole.first], "for while do") &&
+			      loop.whole.kind != NODE_LABEL))
 		refuse(loop.out.made,
 		       "its trip count rests on values that the source has no names for");
 	loop.declarations += line;
