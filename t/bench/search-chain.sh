@@ -9,7 +9,7 @@
 #
 # The search is gone through again, as if with $SEATS nodes.  Nothing runs: each measurement takes as
 # long as the times of its record show.  What the search never measured can only have been asked for
-# in advance, and is left out.
+# in advance, and is left out.  So is the writing of the patch, and a worker's own first builds.
 
 set -eu
 
@@ -106,7 +106,7 @@ decide () {
 	echo "$1" >>"$state/waves"
 }
 
-# Plans are verified at the end, and those that the search chose.  Nothing else goes on meanwhile.
+# Nothing else goes on while a plan is verified, so all those that the search verified can come last.
 verify_first_plan () { :; }
 verify_proposal () { :; }
 need_build () { :; }
@@ -161,7 +161,7 @@ trap 'rm -rf "$scratch"' EXIT
 trap 'exit 1' HUP INT TERM
 if test $# = 0
 then
-	set -- --out "$scratch/x264" x264 0.10
+	set -- --no-patch --out "$scratch/x264" x264 0.10
 	"$root/scripts/qos-search.sh" "$@" >"$scratch/log" 2>&1 || die_with_log "$scratch/log" "the search failed"
 fi
 started=$(now)
