@@ -39,6 +39,20 @@ test_expect_success 'the page has the pictures, the numbers and the diff, and no
 	! grep -i -e "<script" -e "\(src\|href\)=\"[^d]" "$page"
 '
 
+test_expect_success 'a search that its budget ends still leaves a patch' '
+	cat "$PERFORATE_TEST_CLOCK" - >clock.sh <<-\EOF &&
+	# All but the last seconds pass as soon as there is a plan.
+	now () {
+		test -z "${best_speedup-}" && echo 0 || echo 3598
+	}
+	EOF
+	mv clock.sh .. &&
+	PERFORATE_TEST_CLOCK=$PWD/../clock.sh full_search --no-memcheck --only root --budget 1h --out ../cut \
+		"$results/app.conf" 1% >../cut.report &&
+	grep "^The budget cut the search short" ../cut.report &&
+	grep "^+.*round" ../cut/plan.patch
+'
+
 test_expect_success 'the check that the report gives passes, also once a message is reworded' '
 	sed -i "s/it is negative/no root is\" \" negative/" picture.c &&
 	eval "$(sed -n "/^  perforate check/,/^\$/p" report) --no-timing" >tap &&

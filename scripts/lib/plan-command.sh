@@ -22,7 +22,7 @@ test -z "${PERFORATE_TEST_CLOCK-}" || . "$PERFORATE_TEST_CLOCK"
 # Of the gain that the plan records, since another machine will not repeat it exactly.
 EXPECTED_GAIN=0.75
 
-started=$(now) budget='' memcheck=yes
+started=$(now) budget='' memcheck=yes patches=no
 
 # set_option NAME VALUE
 set_option () {

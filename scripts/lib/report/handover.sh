@@ -113,10 +113,11 @@ sample_outputs () {
 hand_over () {
 	local status
 
-	test "$patches" = yes || return 0
-	apart sample_outputs "$1"
+	test "$patches" = yes && test "$1" != none || return 0
+	printf '%s\n' "$1" >"$state/handed-over"
 	apart patch_plan "$1"
 	test "$status" = 0 || remark "The plan could not be written as a patch."
+	apart sample_outputs "$1"
 	test ! -s "$state/patch/diff" || apart profile_remainder
 }
 

@@ -74,6 +74,13 @@ write_plans () {
 	done
 }
 
+# choose_plan IS_CUT_SHORT: brings the table "choice" up to date
+choose_plan () {
+	decide screen
+	decide combine
+	run_stage front bound="$bound" cut="$1"
+}
+
 # write_results finished|running|budget|interrupt
 write_results () {
 	local results="$state/results" cut=yes
@@ -83,9 +90,9 @@ write_results () {
 	mkdir "$results"
 	plan_name=$(free_name plan .conf) front_name=$(free_name front '') patch_name=$(free_name plan .patch)
 	app_file_name=$(test -n "$application" || free_name app .conf)
-	decide screen
-	decide combine
-	run_stage front bound="$bound" cut=$cut
+	choose_plan $cut
+	test "$(query choice plan)" = "$(cat "$state/handed-over" 2>/dev/null)" ||
+		"$tool" remove "$state/patch" "$state/samples" "$state/remainder.profile"
 	in_tables "$tables" -v on="${on:--}" -v front_name="$front_name" -f "$lib/search/names.awk" \
 		-f "$lib/report/results.awk"
 	study_results

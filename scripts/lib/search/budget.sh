@@ -7,6 +7,10 @@
 # Writing the results takes about that long.
 CLOSING_SECONDS=1
 
+# The seconds at the end that are kept for the patch.  The budget must be this many times as long.
+reserve=0
+LEAST_RESERVES=8
+
 # parse_duration OPTION TEXT: prints seconds
 parse_duration () {
 	local number="${2%[smh]}" unit=1
@@ -27,7 +31,7 @@ now () {
 }
 
 seconds_left () {
-	echo $((started + budget - CLOSING_SECONDS - $(now)))
+	echo $((started + budget - CLOSING_SECONDS - reserve - $(now)))
 }
 
 # is_shorter_than SECONDS: the time that is left
@@ -43,6 +47,16 @@ share_of_budget () {
 	else
 		echo "$2"
 	fi
+}
+
+# For two builds, and the runs that prove and time it
+reserve_for_patch () {
+	local needed
+
+	test -n "$budget" && test "$patches" = yes || return 0
+	needed=$(calculate %.0f "2.5 * $(cat "$work/builds/plain.seconds") + 8 * $round_seconds + 3")
+	test $((LEAST_RESERVES * needed)) -gt "$budget" || reserve=$((budget / LEAST_RESERVES))
+	test "$reserve" -le $((3 * needed)) || reserve=$((3 * needed))
 }
 
 # within_budget FUNCTION: sets $ending to "finished", "budget" or "interrupt"
@@ -66,7 +80,7 @@ within_budget () {
 		wait $worker 2>/dev/null || :
 	fi
 	test -z "$timer" || wait "$timer"
-	test ! -s "$state/stopped" || ending=budget
+	test ! -s "$state/stopped" && test ! -s "$state/closed" || ending=budget
 	test $ending != finished || test $status = 0 || exit $status
 }
 

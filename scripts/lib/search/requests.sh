@@ -88,6 +88,7 @@ serve_requests () {
 	local requests action plan expected count
 
 	kill -0 $$
+	close_if_due
 	requests=$(query requests 'action plan input expected')
 	IFS=$tab read -r action plan _ expected <<-EOF
 	$requests

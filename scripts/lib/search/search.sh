@@ -119,6 +119,7 @@ study_program () {
 	verifying_seconds=$(calculate %.0f \
 		"$(cat "$work/builds/plain.seconds") + 12 * $round_seconds + $(share_of_budget 8 10)")
 	remember_findings
+	reserve_for_patch
 	enter_alternative
 	options_in_force >>"$tables/options.tsv"
 	remember_findings
@@ -129,6 +130,15 @@ decide () {
 	count_seats
 	run_stage "$@" bound="$bound" base="$base_loss" noise="$noise" margin="$margin" \
 		classic="$classic" workers="$seats" kinds="$kinds"
+}
+
+# Ends the search if only the reserve is left of its budget, and it has a plan to hand over.
+close_if_due () {
+	test "$reserve" != 0 && test -n "$best_speedup" && is_shorter_than 1 || return 0
+	echo yes >"$state/closed"
+	choose_plan yes
+	hand_over "$(query choice plan)"
+	exit 0
 }
 
 # verify_first_plan LEAST_GAIN: if the screening has found one
@@ -267,7 +277,7 @@ find_plan () {
 	plan=$(query choice plan)
 	test "$plan" = none || study_bias "$(knobs_of "$plan")"
 	test "$plan" = none || forecast_noise "$plan"
-	test "$plan" = none || hand_over "$plan"
+	hand_over "$plan"
 }
 
 # whole_search [DIRECTORY]: the results go there, or else to $out.  Sets $ending.
