@@ -49,8 +49,16 @@ search_on () {
 	echo "on $(count_of "$1" node): $seconds s," \
 		"$(find "$results/trials" -name 'trial-*.origin' | wc -l) trials," \
 		"speedup $("$tool" plan figure "$results/plan.conf" speedup)"
-	{ "$tool" plan read "$results/plan.conf" && cut -f 1-3 "$results/inputs.tsv" &&
-		cut -f 1-3,5,8 "$results/single.tsv" | sort; } >"$work/losses.$1"
+	{ "$tool" plan read "$results/plan.conf" && cut -f 1-3 "$results/inputs.tsv"; } >"$work/losses.$1"
+}
+
+# compare_trials TABLE TABLE: of those that both made.  The clock chooses among equally short inputs.
+compare_trials () {
+	awk -F "$tab" '
+		{ knob = $1 FS $2 FS $3 FS $8 FS $15 FS $19 }
+		NR == FNR { loss[knob] = $5; next }
+		FNR > 1 && knob in loss { both++; if (loss[knob] != $5) { print; differ++ } }
+		END { print both + 0, "trials of one knob were in both"; exit differ || !both }' "$1" "$2"
 }
 
 mkdir "$work/waiting" "$work/slurm"
@@ -69,6 +77,7 @@ search_on 1 'n[2-9]' &
 search_on 8 n1
 wait $!
 diff "$work/losses.1" "$work/losses.8" || die "the plans or their losses differ"
+compare_trials "$work/on-1/single.tsv" "$work/on-8/single.tsv" || die "the trials' losses differ"
 awk -v target=$TARGET '{ seconds[$1] = $2 } END {
 	printf "the same plan and losses; ratio %.2f; the target is %s\n", seconds[1] / seconds[8], target
 	exit seconds[1] / seconds[8] < target
