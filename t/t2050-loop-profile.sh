@@ -80,11 +80,8 @@ test_expect_success 'a failed build or run leaves a log, and says where' '
 	grep "no-book: No such" "$(sed -n "s/^perforate: the log is //p" err)"
 '
 
-test_expect_success 'a marker alone is no profile, and beside one is a warning' '
+test_expect_success 'the marker that 0.1.0 leaves of a killed process is a warning' '
 	marker="touch \\\"\$PERFORATE_OUT/1-1.running\\\"" &&
-	application killed "$build" "$marker" &&
-	test_expect_code 1 loops killed/app.conf 2>err &&
-	grep "left no profile: the program was killed" err &&
 	application half "$build" "./pricer book && $marker" &&
 	loops half/app.conf 2>err &&
 	grep "warning: figures are missing" err

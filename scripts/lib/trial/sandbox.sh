@@ -176,14 +176,12 @@ run_as_built () {
 	printf '%s\n' "$result"
 }
 
-# need_profile KIND DIRECTORY: a process that died leaves only a marker there
+# need_profile KIND DIRECTORY
 need_profile () {
 	local cause="the plugin never ran on the program that it starts, or no loop of that program ran.  \
 Does the build choose a compiler other than GCC?"
 
 	test -z "$(find "$2" -name '*.profile')" || return 0
-	test -z "$(find "$2" -name '*.running')" ||
-		cause="the program was killed, or does not end through exit()"
 	die_with_log "$(keep_log "$1")" "the run left no profile: $cause"
 }
 
