@@ -60,6 +60,11 @@ load_application () {
 	test "$app_source_kind" != parsec || app_root=compiled
 }
 
+# For messages.  The file that "perforate init" writes is not named after its program.
+program_name () {
+	test "$app_name" = perforate && printf '%s\n' "${app_source##*/}" || printf '%s\n' "$app_name"
+}
+
 describe_source () {
 	case $app_source_kind in
 	parsec) echo "PARSEC $("$harness" version)" ;;

@@ -87,7 +87,7 @@ build_patched () {
 measure_proof () {
 	local planned_knobs="$2" patched_knobs="$3" status input memory=ok
 
-	say "building $app_name with the patch"
+	say "building $(program_name) with the patch"
 	apart build_patched
 	if test "$status" != 0
 	then
@@ -200,6 +200,7 @@ describe_omissions () {
 print_patch () {
 	printf '%s\n' "Trade a little quality for speed" ''
 	describe_patch "$1"
+	echo "perforate measured the loss of output quality by the metric $app_metric; 0 is the same output."
 	echo "The figures in each comment are for that change alone, on the training inputs."
 	describe_omissions "$1"
 	sed -n "s/^\(.*\)${tab}option\$/It was measured with the option \1./p" "$1/knobs"

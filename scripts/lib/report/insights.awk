@@ -198,8 +198,8 @@ function say_others(    row, single) {
 		single = get("trials", row, "plan")
 		if (single in single_row && get("trials", row, "count") != "-" && get("trials", row, "count") + 0 < 1 / SLOWER &&
 		    of_site(site_of(single), "target") ~ /loop|call|group/)
-			say_other(single, "slower", sprintf("leaves work out, yet the program then does %.2f times as much: " \
-				"it converges later, or works harder elsewhere.", 1 / get("trials", row, "count")))
+			say_other(single, "slower", sprintf("leaves work out, yet on one input the program then does %.2f times as much, " \
+				"as it does when it converges later.", 1 / get("trials", row, "count")))
 	}
 }
 

@@ -27,7 +27,7 @@ heading () {
 
 # explain_ending ENDING
 explain_ending () {
-	local more="The same command goes on from here."
+	local more="Run the same command again to go on from here."
 
 	case $1 in
 	running) echo "The search was still running. This is the best plan that it had verified." ;;
@@ -74,6 +74,12 @@ explain_empty_plan () {
 		echo "No $loop passed every check; each one's reason is below."
 	fi
 	echo "The plan is empty."
+	test "$1" = finished || return 0
+	echo
+	test -z "$only$exclude" || echo "Without --only and --exclude, the search would try the rest of the program."
+	test "$kinds" = "$ALL_KINDS" || echo "Without --kinds or --classic, it would try more kinds of change."
+	test -n "$app_options" || echo "It can also try the program's own options, if you name them with --option."
+	echo "If most trials are over-bound or bad-output, try a higher bound, or an --extract that prints only what matters."
 }
 
 # speedup_in_words PLAN STAGE SCOPE
@@ -351,7 +357,8 @@ explain_front () {
 
 explain_margin () {
 	query proposal 'margin training_bound' | awk '$1 != 1 {
-		printf "\nSteps were held to a loss of %.4g: a margin of %s for unseen inputs.\n", $2, $1
+		printf "\nThe training inputs were held to a loss of %.4g, which is the bound over a margin of %s.\n", $2, $1
+		print "Their losses differ by about that factor, and so may those of unseen inputs; --margin sets it."
 	}'
 }
 
@@ -366,12 +373,8 @@ explain_program () {
 	test ! -f "$state/judging" || show_judging
 }
 
-# The file that "perforate init" writes does not name its program.
 report_title () {
-	local name="$app_name"
-
-	test "$name" != perforate || name=${app_source##*/}
-	printf '%s\n' "Loop perforation of $name, at a loss of at most $bound"
+	printf '%s\n' "Loop perforation of $(program_name), at a loss of at most $bound"
 }
 
 # write_report ENDING

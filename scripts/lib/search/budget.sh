@@ -49,6 +49,15 @@ share_of_budget () {
 	fi
 }
 
+# Four more builds, and the runs for a first plan.
+warn_of_short_budget () {
+	local needed
+
+	needed=$(calculate %.0f "5 * $(cat "$work/builds/plain.seconds") + 40 * $round_seconds")
+	test "$is_resumed" = yes || ! is_shorter_than "$needed" ||
+		say "a first plan may take another $needed s, which is more than the budget has left"
+}
+
 # For two builds, and the runs that prove and time it
 reserve_for_patch () {
 	local needed

@@ -171,7 +171,7 @@ function refuse_move(single, step_verdict, why) {
 }
 
 function refuse_idle_move(single) {
-	refuse_move(single, "no-gain", "it adds too little to the steps before")
+	refuse_move(single, "no-gain", current == "none" ? "it gains too little" : "it adds too little to the steps before")
 }
 
 # Notes what it does to today's plan, on all the inputs.

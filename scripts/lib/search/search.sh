@@ -119,6 +119,7 @@ study_program () {
 	verifying_seconds=$(calculate %.0f \
 		"$(cat "$work/builds/plain.seconds") + 12 * $round_seconds + $(share_of_budget 8 10)")
 	remember_findings
+	warn_of_short_budget
 	reserve_for_patch
 	enter_alternative
 	options_in_force >>"$tables/options.tsv"

@@ -189,7 +189,7 @@ verify_plan () {
 
 	if test "$2" = settle
 	then
-		kind=final what='settling the plan, from scratch,'
+		kind=final what='the final check of a plan'
 		inputs=$(query inputs input | sed "/^$shortest_input\$/d")
 	fi
 	began=$(now)

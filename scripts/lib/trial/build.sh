@@ -138,7 +138,7 @@ build_from_scratch () {
 	local tree="$work/builds/$1" began
 
 	began=$(date +%s)
-	say "building $app_name ($1)"
+	say "building $(program_name) ($1)"
 	"$tool" remove "$tree" "$tree.arguments" "$tree.driver" "$tree.tally" "$tree.edits" "$tree.profiles" \
 		"$tree.outside" "$tree.tmp" "$logs/build-$1.log"
 	"$tool" mirror "$work/source" "$tree"
