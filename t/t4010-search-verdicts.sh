@@ -59,7 +59,7 @@ test_expect_success 'a plan that fails on a validation input is cut back, and is
 
 test_expect_success VALGRIND 'a loop that leaves memory unset is not planned; that is a result' '
 	new_project unset unset &&
-	full_search --out unset.out unset/app.conf 0.10 >report &&
+	full_search --no-patch --out unset.out unset/app.conf 0.10 >report &&
 	loop=$(loop_named fills unset/program.c) &&
 	grep "^$loop.*	0	.*	memory-error	" unset.out/single.tsv &&
 	grep "uninitialised value" report &&
@@ -71,7 +71,7 @@ test_expect_success VALGRIND 'a loop that leaves memory unset is not planned; th
 test_expect_success VALGRIND 'the memory errors of the original are not held against a loop' '
 	new_project sloppy harmless &&
 	sed -i "s/return 0;/if (*(volatile char *)malloc(1) == 42) puts(\"?\"); &/" sloppy/program.c &&
-	full_search --out sloppy.out sloppy/app.conf 0.10 2>err &&
+	full_search --no-patch --out sloppy.out sloppy/app.conf 0.10 2>err &&
 	grep "checking the original" err &&
 	is "$(loop_named harmless sloppy/work.h)" "$(planned_loops sloppy.out/plan.conf)"
 '

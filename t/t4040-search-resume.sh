@@ -26,7 +26,7 @@ has_run () {
 
 # start_search DIRECTORY BOUND: in a process group of its own, numbered $!
 start_search () {
-	(cd "$1" && exec setsid "$ROOT/scripts/qos-search.sh" --no-memcheck --out "../$1.out" \
+	(cd "$1" && exec setsid "$ROOT/scripts/qos-search.sh" --no-memcheck --no-patch --out "../$1.out" \
 		app.conf "$2") &
 }
 

@@ -63,7 +63,7 @@ test_expect_success 'a loop whose time goes into a library counts by its time' '
 
 test_expect_success VALGRIND 'a loop that the optimiser removes is no gain, beside one that is' '
 	new_project idle idle &&
-	full_search --out idle.out idle/app.conf 0.01 >report &&
+	full_search --no-patch --out idle.out idle/app.conf 0.01 >report &&
 	loop=$(loop_named removed idle/program.c) &&
 	holds "$(cell idle.out/single.tsv "$loop" estimate) > 1.2" &&
 	says "no-gain .*saves too few instructions" &&

@@ -13,7 +13,7 @@ test_description='A check that could not see is no pass, and times from a busy m
 
 # checked DIRECTORY FLAGS: a search with its checks of memory
 checked () {
-	(cd "$1" && full_search --classic --out "../$1.out" --build "$CC -O2 $2 -o program program.c" \
+	(cd "$1" && full_search --no-patch --classic --out "../$1.out" --build "$CC -O2 $2 -o program program.c" \
 		--run ./program 10%) >report
 }
 

@@ -19,7 +19,7 @@ harness () {
 all_planned () {
 	out=$1 && shift &&
 	snapshot "$PARSECDIR" >before &&
-	batch --no-memcheck --kinds loop --out "$out" "$@" 0.10 >summary 2>log &&
+	batch --no-memcheck --no-predict --no-patch --kinds loop --out "$out" "$@" 0.10 >summary 2>log &&
 	snapshot "$PARSECDIR" >after &&
 	test_cmp before after &&
 	printf 'parsec.%s done 1 yes PARSEC 3.0-stand-in\n' "$@" >expect &&

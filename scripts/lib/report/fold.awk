@@ -17,6 +17,11 @@ width_of($0) <= WIDTH || /^ +('?-f|patch -p1|perforate |[A-Za-z_0-9]+=)/ || is_c
 }
 
 {
+	pasted = ""
+	if (match($0, /\. [^.]*--extract '/)) {
+		pasted = "\n" substr($0, RSTART + 2)
+		$0 = substr($0, 1, RSTART)
+	}
 	match($0, /^ *([a-z ]+: +)?/)
 	margin = RLENGTH == 13 ? RLENGTH : match($0, /[^ ]/) - 1
 	line = substr($0, 1, margin)
@@ -29,5 +34,5 @@ width_of($0) <= WIDTH || /^ +('?-f|patch -p1|perforate |[A-Za-z_0-9]+=)/ || is_c
 			line = line (i > 1 ? " " : "") word[i]
 		}
 	}
-	print line
+	print line pasted
 }
