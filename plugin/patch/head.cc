@@ -105,6 +105,10 @@ static bool truncate_in_place(written_loop &loop)
 	} else if (rate.skipped == 1) {
 		dropped = share_of(bound, rate);
 		kept = bound + " - " + dropped;
+	} else if (at_end && rate.skipped + 1 == rate.out_of) {
+		const std::string whole = std::to_string(rate.out_of);
+
+		kept = bound + " / " + whole + " + (" + bound + " % " + whole + " > 0)";
 	} else {
 		return false;
 	}
