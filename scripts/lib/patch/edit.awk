@@ -53,9 +53,9 @@ function read_source(file,    path, line, count, i) {
 		start[file, 1] = 4
 }
 
-function with_figures(text,    open, close_at) {
-	while ((open = index(text, "\001")) && (close_at = index(text, "\002")))
-		text = substr(text, 1, open - 1) figures[substr(text, open + 1, close_at - open - 1)] substr(text, close_at + 1)
+function with_figures(text) {
+	while (match(text, /\001[^\001\002]*\002/))
+		text = substr(text, 1, RSTART - 1) figures[substr(text, RSTART + 1, RLENGTH - 2)] substr(text, RSTART + RLENGTH)
 	return text
 }
 
