@@ -91,7 +91,8 @@ test_expect_success 'a knob that cannot be written, or is written wrongly, is na
 	grep "^Left out: parts.c:9,modulo,1/2,hold, since as it is written, it" parts.patch &&
 	grep "^Left out: parts.c:99, since the plugin does not apply it" parts.patch &&
 	grep "same output as a plan of those knobs" parts.patch &&
-	grep "^+.*i < 40; i += 2" parts.patch
+	grep "^+.*i < 40; i += 2" parts.patch &&
+	grep -F "Runs 1 iteration in 2: loss $(sed -n "s/^Loss \([^ ]*\) on .*/\1/p" parts.patch). " parts.patch
 '
 
 test_done

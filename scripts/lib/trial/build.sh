@@ -185,9 +185,10 @@ is_built () {
 	built=$(cat "$work/builds/$1.knobs" 2>/dev/null) && test "$built" = "$2"
 }
 
-# units_of <KNOBS
+# units_of <KNOBS: a plan file does not name them, so its knobs have just their own files
 units_of () {
-	without_options | cut -f 3 | tr '|' '\n' | sort -u
+	without_options | awk -F "$tab" 'NF { sub(/:[0-9]+([:@,].*)?$/, "", $1); print $3 != "" ? $3 : $1 }' |
+		tr '|' '\n' | sort -u
 }
 
 # update_build KIND KNOBS
