@@ -76,6 +76,26 @@ test_expect_success 'a report on a program that is still running' '
 	in_each_build reports_on_itself
 '
 
+# as_owner COMMAND...: bound by the modes of its own files, which root is not
+as_owner () {
+	test "$(id -u)" != 0 || set -- setpriv --bounding-set=-dac_override --inh-caps=-dac_override "$@"
+	"$@"
+}
+
+# Under this limit on its size, the file has no spare room and must grow.
+test_expect_success 'the file of a running program grows, but cannot be cut short by mistake' '
+	cd count-O2 && test_when_finished "cd .." &&
+	rm -rf profile.d &&
+	(
+		ulimit -f 1000 &&
+		as_owner env PERFORATE_OUT=profile.d ./endings watched \
+			"cp profile.d/*.profile copy && ! truncate -s 0 profile.d/*.profile"
+	) &&
+	mv -f copy profile.d/*.profile &&
+	"$TOOL" profile --all --format tsv --region-cost 0 profile.d >table &&
+	has_counts LEAVING 1 4 LEAF 4 28
+'
+
 # has_nearly STATUS SCENE MARK: it has most of the loop's 3,000,001 iterations, and a cost.
 has_nearly () {
 	ends_with "$1" "$2" &&

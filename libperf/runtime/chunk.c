@@ -1,13 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Keeps the chunks in a mapped file, whose layout is in image.h.  A store to a page that
- * the disk has no room for would kill the host, so each chunk has its room before it is mapped.
+ * Keeps the chunks in a mapped file, whose layout is in image.h.  A store to a page that the file
+ * has lost, or that the disk has no room for, would kill the host.  So the file is read-only, and
+ * each chunk has its room before it is mapped.
  */
 #include "runtime/state.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/ioctl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 
 /* The spare is a hole until it is used.  Root is the most likely to give up its rights. */
 enum {
@@ -16,6 +19,11 @@ enum {
 	LEAST_LIMIT_IN_SPARES = 32,
 	RETIRED = 1 << 30, /* in the header's "guests" */
 };
+
+/* From linux/fs.h, which clashes with the C library's headers. */
+#define GET_FILE_FLAGS ((long)_IOR('f', 1, long))
+#define SET_FILE_FLAGS ((long)_IOW('f', 2, long))
+#define NO_COPY_ON_WRITE 0x800000
 
 COLD void *pf_new_chunk(struct pf_chunk description)
 {
@@ -133,13 +141,10 @@ static bool put_in_spare(struct pf_chunk *chunk)
 }
 
 /* The path may have come to mean another file. */
-static long reopen_file(void)
+COLD static long open_own_file(int access)
 {
-	if (pf_process->guest)
-		return -EACCES;
-
 	const long file = SYSCALL(openat, AT_FDCWD, (long)pf_process->path.buffer,
-				  O_RDWR | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+				  access | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
 	const struct file_identity found = pf_identify_file(file);
 
 	if (file < 0 ||
@@ -147,6 +152,24 @@ static long reopen_file(void)
 		return file;
 	SYSCALL(close, file);
 	return -ENOENT;
+}
+
+static long reopen_file(void)
+{
+	const long readable = pf_process->guest ? -EACCES : open_own_file(O_RDONLY);
+	struct stat status;
+
+	if (readable < 0)
+		return readable;
+	status.st_mode = S_IRUSR;
+	SYSCALL(fstat, readable, (long)&status);
+	SYSCALL(fchmod, readable, status.st_mode | S_IWUSR);
+
+	const long file = open_own_file(O_RDWR);
+
+	SYSCALL(fchmod, readable, status.st_mode);
+	SYSCALL(close, readable);
+	return file;
 }
 
 COLD void pf_share_chunks(void)
@@ -205,14 +228,26 @@ static uint64_t spare_size(void)
 	return affords(RLIMIT_FSIZE, wanted) && affords(RLIMIT_AS, wanted) ? wanted : 0;
 }
 
+/* Btrfs would need new room each time that a page is saved.  The file must still be empty. */
+static void ask_for_writes_in_place(long file)
+{
+	int flags = 0;
+
+	if (SYSCALL(ioctl, file, GET_FILE_FLAGS, (long)&flags))
+		return;
+	flags |= NO_COPY_ON_WRITE;
+	SYSCALL(ioctl, file, SET_FILE_FLAGS, (long)&flags);
+}
+
 static long create_file(void)
 {
 	const uint64_t end = LARGEST_PAGE + spare_size();
 	const struct pf_image_header header = {PF_IMAGE_SIGNATURE, LARGEST_PAGE, end, 0, end, 0, 0};
-	const long file = pf_create_partial();
+	const long file = pf_create_partial(0444);
 
 	if (file < 0)
 		return file;
+	ask_for_writes_in_place(file);
 
 	long error = write_at(file, &header, sizeof(header), 0);
 

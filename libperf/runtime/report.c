@@ -64,7 +64,7 @@ COLD static bool name_file(struct writer *path, const char *extension)
 	return !path->error && !pf_process->directory.error;
 }
 
-COLD long pf_create_partial(void)
+COLD long pf_create_partial(long mode)
 {
 	if (!name_file(&pf_process->partial, ".partial") ||
 	    !name_file(&pf_process->path, ".profile"))
@@ -73,7 +73,7 @@ COLD long pf_create_partial(void)
 	/* A process that ran no loop may remove the directory that this one has just made. */
 	for (int tries = 4;; tries--) {
 		const long file = SYSCALL(openat, AT_FDCWD, (long)pf_process->partial.buffer,
-					  O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+					  O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
 
 		if (file != -ENOENT || !tries)
 			return file;
@@ -105,7 +105,7 @@ static long write_text(void)
 	struct writer *output = &pf_process->output;
 	const struct pf_sink sink = {put_text, output};
 	const struct pf_image image = {pf_process->chunks, pf_process->chunk_count};
-	const long file = pf_create_partial();
+	const long file = pf_create_partial(0666);
 
 	if (file < 0)
 		return file;

@@ -304,7 +304,7 @@ bool pf_needs_file_at_once(void);
 void pf_note_loops(void);
 
 /* Sets the process's "path" and "partial", and creates the latter.  Returns it, or an error. */
-long pf_create_partial(void);
+long pf_create_partial(long mode);
 
 /* Gives it its proper name, or removes it if there was an ERROR.  Returns any error. */
 long pf_publish_partial(long error);
