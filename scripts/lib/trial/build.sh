@@ -82,11 +82,18 @@ keep_patch () {
 	printf '%s\tpatch\n' "$name"
 }
 
+# patch_in KNOBS: its name, or nothing
+patch_in () {
+	case $1$newline in
+	*"${tab}patch$newline"*) printf '%s\n' "$1" | sed -n "s/${tab}patch\$//p" ;;
+	esac
+}
+
 # apply_patch KNOBS TREE [OPTION]
 apply_patch () {
 	local name
 
-	name=$(printf '%s\n' "$1" | sed -n "s/${tab}patch\$//p")
+	name=$(patch_in "$1")
 	# shellcheck disable=SC2046 # a word for each option
 	test -z "$name" || patch --force --no-backup-if-mismatch $(cat "$work/patches/$name.options") \
 		-d "$2" ${3:+"$3"} <"$work/patches/$name"
@@ -198,9 +205,8 @@ update_build () {
 	if test -f "$tree.knobs"
 	then
 		! is_built "$kind" "$knobs" || return 0
-		case $kind/$knobs$newline$(cat "$tree.knobs")$newline in
-		*"${tab}patch$newline"*) ;;
-		apply/* | filled/*)
+		case $kind/$(patch_in "$knobs$newline$(cat "$tree.knobs")") in
+		apply/ | filled/)
 			changed=$(printf '%s\n' "$knobs" | sort - "$tree.knobs" | uniq -u)
 			units=$(printf '%s\n' "$changed" | units_of)
 			test -n "$(build_options_in "$changed")" || is_reused=yes
@@ -208,10 +214,7 @@ update_build () {
 		esac
 		rm "$tree.knobs"
 	fi
-	case $knobs$newline in
-	*"${tab}patch$newline"*) ;;
-	*) printf '%s\n' "$knobs" | cut -f 1,2 ;;
-	esac | "$tool" plan write >"$tree.plan"
+	{ test -n "$(patch_in "$knobs")" || printf '%s\n' "$knobs" | cut -f 1,2; } | "$tool" plan write >"$tree.plan"
 
 	# Dependency files list the plan, and a new one would have every unit compiled again.
 	touch -t 200001010000 "$tree.plan"
