@@ -441,4 +441,53 @@ test_expect_success 'the plugin, the runtime and the manual know every kind of k
 	done
 '
 
+test_expect_success 'a move that has failed is not taken when its loop is looked at again' '
+	program 0.1 training 0.6 0.3:counted <<-\EOF &&
+	function loses(loop, strategy, rate, is_scaled, input) {
+		return loop == 1 ? 0.04 : strategy == "modulo" ? -0.0299 : -0.0301
+	}
+	BEGIN { within[2] = 1 }
+	EOF
+	margin=2 &&
+	chooses 1:modulo,15/16 &&
+	is 1:modulo,15/16 "$(query steps single verdict=ok)"
+'
+
+# random_program SEED: its loops overlap, leak, break, gain less than they seem to, and lose either way
+random_program () {
+	seed=$1 &&
+	eval "set -- $(awk -v seed="$seed" 'BEGIN {
+		srand(seed)
+		for (i = 1; i <= 7; i++)
+			printf " %.3f:%s:%s", 0.02 + rand() / 9, rand() < 0.5 ? "counted,sums" : "-", rand() < 0.3 ? "inner" : ""
+	}')" &&
+	program 0.1 "training training training validation" "$@" <<-EOF
+	function draw(number) { srand($seed * 100003 + number); return rand() }
+	function loses(loop, strategy, rate, is_scaled, input,    way) {
+		way = loop * 100 + length(strategy) * 2 + is_scaled
+		if (draw(way) < 0.1)
+			return "crash"
+		return (draw(way + 1000) - 0.3) * draw(loop) * (1 + draw(way * 10 + input + 10000)) * rate / 12
+	}
+	BEGIN {
+		for (i = 2; i <= 7; i++) {
+			if (draw(i + 10) < 0.3) within[i] = i - 1
+			if (draw(i + 20) < 0.2) leaks[i] = 1
+			if (draw(i + 30) < 0.2) real[i] = draw(i + 40)
+		}
+		blind = draw(50) < 0.2
+	}
+	EOF
+}
+
+for seed in 1 2 3
+do
+	test_expect_success "each step holds the bound, and the choice is settled, for random program $seed" '
+		random_program $seed &&
+		whole &&
+		query steps qos verdict=ok >losses &&
+		awk "!/^[0-9]/ || \$1 > 0.1 { wrong = 1 } END { exit wrong || !NR }" losses &&
+		is "settle ok" "$(query plans "stage verdict" plan="$(query choice plan)" stage=settle | xargs)"
+	'
+done
 test_done

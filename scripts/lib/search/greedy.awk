@@ -255,6 +255,9 @@ function add_greedily(    single) {
 			probe_move(single)
 		} else if (!(single in judged_on) || judged_on[single] != current) {
 			judge_move(single)
+		} else if (verdict[point(with(current, single))] != "ok") {
+			# It has been opened again, but the plan is still the one on which it failed.
+			closed[single] = verdict[point(with(current, single))]
 		} else if (needs_check(single)) {
 			# What it gains for real may cost it its place.
 			if (!(single in is_unseen) && !has_count(single))
