@@ -49,12 +49,14 @@ int cmd_mirror(int argc, char **argv)
 	struct pf_mirror_options settings = {.skipped_names = skipped, .markers = markers};
 	struct pf_error error;
 
-	if (!parse_options(&settings, skipped, markers, argc, argv) || argc - optind != 2)
+	if (!parse_options(&settings, skipped, markers, argc, argv) || argc == optind ||
+	    (argc - optind) % 2)
 		return complain(STATUS_USAGE,
 				"usage: mirror [--skip NAME]... [--marker NAME]... "
-				"[--max-bytes N] [--max-files N] [--keep-links] SOURCE COPY");
-	if (!pf_mirror(argv[optind], argv[optind + 1], &settings, &error))
-		return complain(STATUS_FAILED, "%s", error.message);
+				"[--max-bytes N] [--max-files N] [--keep-links] {SOURCE COPY}...");
+	for (int i = optind; i < argc; i += 2)
+		if (!pf_mirror(argv[i], argv[i + 1], &settings, &error))
+			return complain(STATUS_FAILED, "%s", error.message);
 	return STATUS_DONE;
 }
 

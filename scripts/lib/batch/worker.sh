@@ -75,7 +75,7 @@ need_keys () {
 	(
 		flock 7
 		! has_keys "$@" || exit 0
-		rm -f "$state"/habits.* "$state"/limits.* "$state"/alike.*
+		rm -f "$state"/habits.* "$state"/known.* "$state"/alike.*
 		key_inputs
 	) 7>"$state/keys.lock"
 	has_keys "$@" || die "the search has another source or other inputs than when this worker joined"

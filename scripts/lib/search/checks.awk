@@ -48,15 +48,18 @@ function read_checks(    row, plan, promised, key) {
 
 # A fault counts from the STEP at which it was found, so that the steps before it stand, and need
 # no new trials.
-function bar_faulty_sites(step,    i, single, row) {
-	for (i = 1; i <= single_count; i++) {
-		single = singles[i]
-		if (!(fault_key(single) in fault_row))
+function bar_faulty_sites(step,    key) {
+	for (key in fault_row)
+		if (get_number("faults", fault_row[key], "step") <= step)
+			bar_faulty_site(key, fault_row[key])
+}
+
+function bar_faulty_site(key, row,    site, i, single) {
+	site = site_of(get("faults", row, "single"))
+	for (i = 1; i <= siblings[site]; i++) {
+		if (fault_key(single = sibling[site, i]) != key)
 			continue
-		row = fault_row[fault_key(single)]
-		if (get_number("faults", row, "step") > step)
-			continue
-		is_faulty[fault_key(single)] = 1
+		is_faulty[key] = 1
 		is_barred[single] = 1
 		if (single == get("faults", row, "single")) {
 			verdict[single] = get("faults", row, "verdict")

@@ -189,12 +189,12 @@ compiled_all () {
 is_built () {
 	local built
 
-	built=$(cat "$work/builds/$1.knobs" 2>/dev/null) && test "$built" = "$2"
+	built=$(print_lines "$work/builds/$1.knobs" 2>/dev/null) && test "$built" = "$2"
 }
 
 # units_of <KNOBS: a plan file does not name them, so its knobs have just their own files
 units_of () {
-	without_options | awk -F "$tab" 'NF { sub(/:[0-9]+([:@,].*)?$/, "", $1); print $3 != "" ? $3 : $1 }' |
+	without_options | awk -F "$tab" 'NF && $2 != "patch" { sub(/:[0-9]+([:@,].*)?$/, "", $1); print $3 != "" ? $3 : $1 }' |
 		tr '|' '\n' | sort -u
 }
 
@@ -206,12 +206,12 @@ update_build () {
 	then
 		! is_built "$kind" "$knobs" || return 0
 		case $kind/$(patch_in "$knobs$newline$(cat "$tree.knobs")") in
-		apply/ | filled/)
-			changed=$(printf '%s\n' "$knobs" | sort - "$tree.knobs" | uniq -u)
-			units=$(printf '%s\n' "$changed" | units_of)
-			test -n "$(build_options_in "$changed")" || is_reused=yes
-			;;
+		apply/ | filled/) is_reused=yes ;;
+		profile/*) grep -q . "$tree.knobs" || is_reused=yes ;;
 		esac
+		changed=$(printf '%s\n' "$knobs" | sort - "$tree.knobs" | uniq -u)
+		units=$(printf '%s\n' "$changed" | units_of)
+		test -z "$(build_options_in "$changed")" || is_reused=no
 		rm "$tree.knobs"
 	fi
 	{ test -n "$(patch_in "$knobs")" || printf '%s\n' "$knobs" | cut -f 1,2; } | "$tool" plan write >"$tree.plan"
@@ -219,6 +219,7 @@ update_build () {
 	# Dependency files list the plan, and a new one would have every unit compiled again.
 	touch -t 200001010000 "$tree.plan"
 	set_options "$knobs" >"$tree.options"
+	test $is_reused = no || apply_patch "$knobs" "$tree" >>"$logs/build-$kind.log" 2>&1 || is_reused=no
 	if test $is_reused = yes && test -n "$units"
 	then
 		rebuild_units "$kind" "$units"

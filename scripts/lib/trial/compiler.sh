@@ -33,6 +33,11 @@ done
 test -z "$compiles" || printf '%s\n' "$@" >>"$PERFORATE_BUILD_ARGUMENTS"
 test -s "$PERFORATE_BUILD_DRIVER" || command -v "$COLLECT_GCC" >"$PERFORATE_BUILD_DRIVER"
 
+# Nobody reads the debugging information of these, and it is slow to make.
+case ${compiles:+$PERFORATE_BUILD_KIND} in
+switch* | count | profile | record | filled) set -- "$@" -g0 ;;
+esac
+
 case ${compiles:+$PERFORATE_BUILD_KIND} in
 '' | plain | patched)
 	;;

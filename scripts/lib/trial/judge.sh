@@ -40,8 +40,7 @@ run_extractor () {
 	local box scratch result settings
 
 	load_options "$1"
-	box=$(sandbox_of "$1")
-	scratch=$box/scratch
+	enter_sandbox "$1"
 	"$tool" mirror "$work/inputs/$2" "$box/input"
 	result=$(INPUT=$(input_in "$box/input" "$2") OUTPUT=$scratch/results/output TMPDIR=$scratch/tmp \
 		PERFORATE_OUT=$scratch/tmp PLAIN_BUILD=$work/builds/plain \
@@ -55,8 +54,7 @@ run_extractor () {
 read_output () {
 	local box scratch fault
 
-	box=$(sandbox_of "$1")
-	scratch=$box/scratch
+	enter_sandbox "$1"
 	"$tool" remove "$scratch/numbers" "$scratch/extract-stderr" "$scratch/outputs"
 	if ! test -f "$scratch/stdout" || ! test -r "$scratch/stdout" || ! test -d "$box/tree"
 	then
@@ -212,6 +210,10 @@ outputs_of () {
 
 # reference_of INPUT: the path of what the metric compares with.  Call it before a run is made.
 reference_of () {
+	remembered "reference.$1" find_reference "$1"
+}
+
+find_reference () {
 	local outputs=''
 
 	need_habits "$1"

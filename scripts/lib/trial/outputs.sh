@@ -80,7 +80,14 @@ normal_status () {
 
 # unwritten_file KIND INPUT: after a run, one that is left over from an earlier, if any is
 unwritten_file () {
-	grep -qs '^rewrite ' "$state/habits.$2" || return 0
+	local habit
+
+	test -f "$state/habits.$2" || return 0
+	while read -r habit _ && test "$habit" != rewrite
+	do
+		:
+	done <"$state/habits.$2"
+	test "$habit" = rewrite || return 0
 	written_over "$1" "$2" | sed 's/^/rewrite /' | grep -vxF -f - "$state/habits.$2" |
 		sed -n '/^rewrite /!d; s,^rewrite \([a-z][a-z]*/\)\?,,p' | sed 1q
 }
@@ -88,10 +95,9 @@ unwritten_file () {
 # gather_outputs KIND INPUT [--hurried]: after a run and any extractor, fills scratch/outputs or
 # prints why not
 gather_outputs () {
-	local box scratch build="$work/builds/$1" inputs="$work/inputs/$2" options="${3-}"
+	local box scratch build="$work/builds/$1" inputs="$work/inputs/$2" options="${3-}" fault
 
-	box=$(sandbox_of "$1")
-	scratch=$box/scratch
+	enter_sandbox "$1"
 	set --
 	test -z "$app_extract" || set -- "the extractor's output" "$scratch/numbers" ''
 	if test -z "$app_extract" || ! judges_quantities
@@ -102,9 +108,8 @@ gather_outputs () {
 			'$INPUT/..' "$box/input" "$inputs" / "$box/outside" "$build.outside"
 	fi
 	# shellcheck disable=SC2086 # an option, or none
-	{
-		"$tool" gather --place "$box" --place "$build" $options -- "$@" 2>&1 >"$scratch/outputs" || :
-	} | sed 's/^perforate: //'
+	fault=$("$tool" gather --place "$box" --place "$build" $options -- "$@" 2>&1 >"$scratch/outputs") || :
+	test -z "$fault" || printf '%s\n' "$fault" | sed 's/^perforate: //'
 }
 
 # file_in_command NAME: how a command would spell the file that the judge calls so

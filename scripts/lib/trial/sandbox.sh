@@ -34,6 +34,12 @@ sandbox_of () {
 	printf '%s\n' "$sandboxes/$1-$slot"
 }
 
+# enter_sandbox KIND: sets $box to the same, and $scratch.  Each trial is spared many subshells.
+enter_sandbox () {
+	box=$sandboxes/$1-$slot
+	scratch=$box/scratch
+}
+
 # input_in DIRECTORY INPUT: the value of $INPUT
 input_in () {
 	local name
@@ -109,12 +115,10 @@ run_once () {
 
 	shift 3
 	load_options "$kind"
-	box=$(sandbox_of "$kind")
-	scratch=$box/scratch
+	enter_sandbox "$kind"
 	"$tool" remove "$scratch" "$box/outside"
 	mkdir -p "$scratch/tmp" "$scratch/profiles" "$scratch/results"
-	"$tool" mirror "$work/builds/$kind" "$box/tree"
-	"$tool" mirror "$work/inputs/$input" "$box/input"
+	"$tool" mirror "$work/builds/$kind" "$box/tree" "$work/inputs/$input" "$box/input"
 	test ! -d "$work/builds/$kind.outside" ||
 		"$tool" mirror --keep-links "$work/builds/$kind.outside" "$box/outside"
 	remove_old_outputs "$box" "$habits"

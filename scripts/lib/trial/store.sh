@@ -93,7 +93,7 @@ key_inputs () {
 # outdate_input INPUT: something that no key covers has changed what the program does with it
 outdate_input () {
 	replace_file "$trials/outdated-$(cat "$work/inputs/$1.key")" "$(date)"
-	rm "$state/habits.$1"
+	rm -f "$state/habits.$1" "$state"/known.*
 	key_inputs
 }
 
@@ -154,6 +154,22 @@ record_of () {
 
 	need_record "$@"
 	printf '%s\n' "$record"
+}
+
+# remembered NAME COMMAND...: the one line that it prints, for what every trial asks again.  Workers
+# may add that line at the same time, and then the first counts.
+remembered () {
+	local known="$state/known.$1" line
+
+	shift
+	if test -s "$known"
+	then
+		IFS= read -r line <"$known"
+	else
+		line=$("$@")
+		test -z "$line" || printf '%s\n' "$line" >>"$known"
+	fi
+	printf '%s\n' "$line"
 }
 
 # recall FUNCTION INPUTS [ARGUMENT...]: what that call prints, or printed before

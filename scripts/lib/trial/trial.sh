@@ -13,8 +13,13 @@ NOISY_RUNS=5
 
 # statements_executed KIND: by the last run, or "-" if it left no count
 statements_executed () {
-	"$tool" profile --format tsv --variants "$(sandbox_of "$1")/scratch/profiles" 2>/dev/null |
-		sed -n 's/^# statements: \([1-9][0-9]*\)$/\1/p' | grep . || echo -
+	local box scratch table count
+
+	enter_sandbox "$1"
+	table=$("$tool" profile --format tsv --variants "$scratch/profiles" 2>/dev/null) || :
+	count=$(detail_of "$newline$table" '# statements:')
+	test "$count" != 0 || count=''
+	echo "${count:--}"
 }
 
 # unperforated_run INPUT KIND: of a run with no loop perforated, prints
@@ -66,20 +71,18 @@ baseline_here () {
 # limits_for KIND INPUT.  Processor time finds a hang, since a busy machine does not
 # stretch it; the wall clock is only for a program that hangs asleep.
 limits_for () {
-	local baseline known="$state/limits.$1.$2$variant"
+	remembered "limits.$1.$2$variant" find_limits "$@"
+}
 
-	if test -s "$known"
-	then
-		print_lines "$known"
-		return
-	fi
+find_limits () {
+	local baseline
+
 	case $1 in
 	plain) baseline=$(as_original baseline_here "$2" plain) ;;
 	switch) baseline=$(baseline_here "$2" switch) ;;
 	*) baseline=$(baseline_here "$2" plain) ;;
 	esac
-	limits_after "$baseline" "$1" | tee "$known.$slot"
-	mv "$known.$slot" "$known"
+	limits_after "$baseline" "$1"
 }
 
 # limits_after BASELINE [KIND]: or after a line from supervise, which has its figures in the same
@@ -111,7 +114,7 @@ switchable () {
 # measure_trial INPUT KIND KNOBS [REPETITION]: prints "loss NUMBER STATEMENTS" or "VERDICT REASON",
 # and then the details of its judgement
 measure_trial () {
-	local input="$1" kind="$2" knobs="$3" switched='' trial_options='' reference limits result
+	local input="$1" kind="$2" knobs="$3" switched='' trial_options='' reference limits result first
 
 	reference=$(reference_of "$input")
 	limits=$(limits_for "$kind" "$input")
@@ -131,7 +134,10 @@ measure_trial () {
 	fi
 	result=$(judge_output "$kind" "$input" "$reference")
 	case $result in
-	loss*) printf '%s\n' "$result" | sed "1s/\$/ $(statements_executed "$kind")/" ;;
+	loss*)
+		first=${result%%"$newline"*}
+		printf '%s\n' "$first $(statements_executed "$kind")${result#"$first"}"
+		;;
 	*) printf '%s\n' "$result" ;;
 	esac
 }
@@ -154,7 +160,7 @@ read_trial () {
 	esac
 	if test "$3" = switch && test "$statements" != -
 	then
-		before=$(recall measure_baseline "$2" switch)
+		before=$(remembered "baseline.$2$variant" recall measure_baseline "$2" switch)
 		unpack "$before" _ before _
 		test "$before" = - || count=$(calculate %.9g "$before / $statements")
 	fi
