@@ -214,7 +214,12 @@ verify_plan () {
 	announce verifying "it failed: $(printf '%s\n' "$failure" | sed 's/ [^ ]*/,/')"
 	unpack "$failure" failure input reason
 	case $1/$failure in
-	[0-9]*/memory-error | [0-9]*/unchecked) blame_member "$1" "$input" "$failure $reason" ;;
+	[0-9]*/memory-error | [0-9]*/unchecked)
+		blame_member "$1" "$input" "$failure $reason"
+
+		# The rest may hide another fault, and all that is built on that would be in vain.
+		runs_since_verifying=$MILESTONE_RUNS
+		;;
 	esac
 }
 
