@@ -16,12 +16,15 @@ RELEASE=7e0164e
 
 # timed_search ROOT BUILD [OPTION...]: prints "SECONDS SECONDS_TO_A_FIRST_PLAN SPEEDUP LOW HIGH"
 timed_search () {
-	local tree="$1" build="$2"
+	local tree="$1" build="$2" start
 
 	shift 2
 	"$tool" remove "$work/results"
 	PERFORATE_BUILD=$build stamped_search "$tree" "$@"
-	echo "$(search_seconds) $(second_of '\[verified; ') $(plan_speedup)"
+
+	# The release prepares inputs of its own, and is not to pay for that.
+	start=$(second_of '^[0-9]* building ')
+	echo "$(($(search_seconds) - start)) $(($(second_of '\[verified; ') - start)) $(plan_speedup)"
 }
 
 # compare KINDS TARGET
