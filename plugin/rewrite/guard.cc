@@ -16,6 +16,7 @@
  */
 #include "rewrite/fill.h"
 #include "emit/runtime.h"
+#include "rewrite/duplicate.h"
 
 namespace
 {
@@ -155,6 +156,20 @@ static skeleton add_filling(const guard &state, cursor &ahead, cursor &after_bod
 	return bones;
 }
 
+/* In a tight loop the tests take as long as the work, and few loops of a switch build are on. */
+static bool needs_unguarded_copy(const loop_body &body)
+{
+	const size_t MOST_STATEMENTS = 120;
+	const auto is_ordinary = [](const gimple *statement) {
+		return gimple_code(statement) != GIMPLE_ASM &&
+		       !(is_gimple_call(statement) && gimple_call_internal_p(statement));
+	};
+
+	return optimize && !body.loop->inner && !catches_exceptions(body) &&
+	       body.statements.size() <= MOST_STATEMENTS &&
+	       std::all_of(body.statements.begin(), body.statements.end(), is_ordinary);
+}
+
 void guard_loop(const loop_analysis &loop, const pf_knob *knob)
 {
 	const location_t location = gimple_location(loop.body.marker);
@@ -169,6 +184,10 @@ void guard_loop(const loop_analysis &loop, const pf_knob *knob)
 		       NULL_TREE,
 		       NULL_TREE,
 		       NULL_TREE};
+
+	if (!knob && needs_unguarded_copy(loop.body))
+		emit_branch(ahead, state.plan.is_off, duplicate_body(loop.body).preheader);
+
 	cursor after_body = cursor_on_edge(loop.body.back, location);
 	skeleton bones = abilities & PF_CAN_FILL ? add_filling(state, ahead, after_body)
 						 : build_skeleton(loop, loop.slice.statements);

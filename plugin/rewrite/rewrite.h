@@ -70,6 +70,7 @@ struct schedule {
 	tree setting;	     /* there: the address of the loop's pf_switch, */
 	tree state;	     /* its state, */
 	tree cap;	     /* its cap, */
+	tree is_off;	     /* whether it has no knob at all, */
 	tree decisions;	     /* and what is left of the last pf_decide() */
 	tree trips;	     /* a uint64_t, or NULL */
 	tree truncated;	     /* how many of those a truncating knob skips */

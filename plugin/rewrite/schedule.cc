@@ -38,8 +38,10 @@ tree loop_label(const site &where, bool counted, const char *unscalable)
 schedule start_schedule(cursor &at, const site &where, const pf_knob *knob, tree trips,
 			const char *unscalable, unsigned abilities)
 {
-	schedule plan = {knob, NULL_TREE, NULL_TREE, NULL_TREE, NULL_TREE, trips, NULL_TREE};
+	schedule plan = {};
 
+	plan.knob = knob;
+	plan.trips = trips;
 	if (knob) {
 		if (pf_needs_trip_count(knob->strategy))
 			plan.truncated = emit_truncated(at, knob->rate, trips);
@@ -59,6 +61,7 @@ schedule start_schedule(cursor &at, const site &where, const pf_knob *knob, tree
 
 	plan.state = emit_value(at, fold_convert(uint32_type_node, state), "state");
 	plan.cap = operate(RSHIFT_EXPR, state, 32);
+	plan.is_off = operate(EQ_EXPR, state, PF_SWITCH_OFF);
 	return plan;
 }
 
