@@ -9,7 +9,7 @@
 # one is audited in the finished plan, which runs faster under Valgrind.
 
 function read_checks(    row, plan, promised, key) {
-	MIN_GAIN_TO_CHECK = 1.05
+	MIN_GAIN_TO_CHECK = 1.15
 
 	# Below this gain in instructions, a clock would need minutes to tell.
 	MIN_GAIN_TO_TIME = 1.10
