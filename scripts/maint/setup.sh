@@ -30,7 +30,7 @@ uses_of () {
 	test-compilers) echo build fortran ;;
 	test-packages) echo build fetch fortran builders ;;
 	test | test-long) echo build memcheck plot fetch git clang fortran builders video test cluster ;;
-	bench) echo build memcheck plot fetch git fortran builders video cluster bench ;;
+	bench) echo build memcheck plot fetch git clang fortran builders video cluster bench ;;
 	*) echo build ;;
 	esac
 }
