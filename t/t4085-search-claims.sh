@@ -41,6 +41,22 @@ test_expect_success FILLS 'so is an unset stack, where Valgrind cannot run the p
 	is_caught stack
 '
 
+test_expect_success FILLS,VALGRIND 'an unset value that the optimiser hides from Valgrind is caught' '
+	new_project hidden hidden &&
+	sed "s/i < 2; i++/i < 1; i++/" hidden/program.c >edited.c &&
+	"$CC" -O2 -Ihidden -o edited edited.c &&
+	valgrind -q --error-exitcode=1 ./edited >out &&
+	is 1 "$(cat out)" &&
+	test_expect_code 1 diff -u --label program.c --label program.c hidden/program.c edited.c >edit.patch &&
+	test_expect_code 1 "$ROOT/scripts/qos-check.sh" --no-timing --patch edit.patch hidden/app.conf >out &&
+	grep "^not ok 2 .*with new memory filled" out
+'
+
+test_expect_success FILLS,VALGRIND 'a search leaves such a loop out' '
+	checked hidden "" &&
+	is_caught hidden
+'
+
 test_expect_success FILLS 'where Valgrind runs out of time, a sound loop passes, and the plan says how' '
 	new_project slow harmless &&
 	fake_valgrind "case \$* in *cachegrind*) exit 1 ;; esac; while :; do :; done" &&

@@ -164,14 +164,14 @@ has_plan () {
 
 # on_this_node FUNCTION INPUTS [ARGUMENT...]: where those are a build's KIND and KNOBS, they come first
 on_this_node () {
-	if ! has_plan "${3-}"
-	then
-		"$@"
-	elif test "$1" = measure_filled
+	if test "$1" = measure_filled
 	then
 		holding_build "$3" "$4" holding_build filled "$4" "$@"
-	else
+	elif has_plan "${3-}"
+	then
 		holding_build "$3" "$4" "$@"
+	else
+		"$@"
 	fi
 }
 

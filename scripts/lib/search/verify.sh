@@ -44,6 +44,14 @@ check_entries () {
 		echo "stale - the code of one of its knobs has changed"
 }
 
+# losses_agree PLAN STAGE: with its trials.  Two builds seldom make the same of an unset value.
+losses_agree () {
+	{ query trials 'input qos' plan="$1" && query losses 'input qos' plan="$1" stage="$2"; } |
+		awk -v noise="$noise" '
+			$1 in tried && ($2 - tried[$1]) ^ 2 > (1e-9 + 2 * noise) ^ 2 { exit 1 }
+			{ tried[$1] = $2 }'
+}
+
 # A failure costs a slow run of the original, so the inputs after it are spared.
 check_input_memory () {
 	test ! -e "$state/memory-failed" || return 0
@@ -185,7 +193,7 @@ add_result () {
 
 # verify_plan PLAN verify|settle EXPECTED_SPEEDUP
 verify_plan () {
-	local kind=apply inputs='' what='verifying a plan' began knobs failure='' input reason
+	local kind=apply inputs='' what='verifying a plan' began knobs failure='' input reason trusts_valgrind=no
 
 	if test "$2" = settle
 	then
@@ -201,6 +209,7 @@ verify_plan () {
 		test -n "$failure" || test "$memcheck" = no || ahead check_memory $kind "$knobs" "$input"
 	done
 	test -n "$failure" || failure=$(check_losses "$1" "$2" $kind "$knobs")
+	test "$2" = settle || ! losses_agree "$1" "$2" || trusts_valgrind=yes
 	test -n "$failure" || failure=$(check_memories "$1" "$2" $kind "$knobs" "$inputs")
 	test -n "$failure" || failure=$(check_time "$1" "$2" $kind "$knobs" "$3")
 	add_result "$1" "$2" "$3" "$failure"

@@ -3,8 +3,9 @@
 #
 # Skipping a loop that fills a buffer can leave the output looking fine, on the strength of
 # whatever the buffer held before; the next build then differs.  Valgrind's memcheck finds that.
-# Where it cannot see all of a run, the program runs with its new memory filled in several ways,
-# and must lose just the same in each.
+# But it may not see all of a run, and it never sees an unset value that the optimiser has replaced
+# with one of its choice.  So the program also runs with its new memory filled in several ways, and
+# must lose just the same in each.
 
 # How long Valgrind may take, as "LEAST_SECONDS TIMES_A_RUN MOST_SECONDS".  The original gets
 # longer, to reach every error of its own that a faster program might.
@@ -16,6 +17,9 @@ MEMCHECK_MARK=perforate-memory-error
 # glibc fills with the complement of these: as numbers, about 32 and two vast ones of each sign.
 HEAP_FILLS='191 128 1'
 FILLED_ERROR='memory-error with new memory filled'
+
+# With "yes", what passes under Valgrind is spared the build with filled memory.
+trusts_valgrind=no
 
 may_use_valgrind () {
 	test "$memcheck" = yes && command -v valgrind >/dev/null
@@ -153,9 +157,20 @@ measure_filled () {
 	echo ok
 }
 
+# hidden_error KIND KNOBS INPUT: prints "VERDICT REASON" or nothing.  Filling may also change the
+# original's output, as by another rounding, and then tells nothing.
+hidden_error () {
+	local filled original
+
+	filled=$(recall measure_filled "$3" "$1" "$2")
+	test "${filled%% *}" = memory-error || return 0
+	original=$(recall measure_filled "$3" plain '')
+	test "$original" != ok || printf '%s\n' "$filled"
+}
+
 # check_memory KIND KNOBS INPUT: prints "ok METHOD" or "VERDICT REASON"
 check_memory () {
-	local result="blind Valgrind is not installed" filled
+	local result="blind Valgrind is not installed" filled=''
 
 	if test "$memcheck" = no
 	then
@@ -165,7 +180,10 @@ check_memory () {
 	fi
 	! may_use_valgrind || result=$(recall measure_memcheck "$3" "$1" "$2" "$(memcheck_seconds "$3")")
 	case $result in
-	ok) echo "ok valgrind" ;;
+	ok)
+		test "$trusts_valgrind" = yes || filled=$(hidden_error "$@")
+		printf '%s\n' "${filled:-ok valgrind}"
+		;;
 	blind*)
 		filled=$(recall measure_filled "$3" "$1" "$2")
 		case $filled in
