@@ -441,6 +441,18 @@ test_expect_success 'the plugin, the runtime and the manual know every kind of k
 	done
 '
 
+test_expect_success 'what builds on a plan that broke the bound is not verified on the way' '
+	program 0.1 "training validation" 0.4 0.3 0.2 <<-\EOF &&
+	function loses(loop, strategy, rate, is_scaled, input) { return loop == 2 && input == 2 ? 0.2 : 0.001 }
+	EOF
+	drive screen && drive combine &&
+	is "1:modulo,15/16 2:modulo,15/16 3:modulo,15/16" "$(query milestone plan)" &&
+	add_row plans "1:modulo,15/16 2:modulo,15/16" verify over-bound 0.2 2.9 2 - &&
+	decide combine &&
+	is 1:modulo,15/16 "$(query milestone plan)" &&
+	is "1:modulo,15/16 2:modulo,15/16 3:modulo,15/16" "$(query proposal plan)"
+'
+
 test_expect_success 'a move that has failed is not taken when its loop is looked at again' '
 	program 0.1 training 0.6 0.3:counted <<-\EOF &&
 	function loses(loop, strategy, rate, is_scaled, input) {

@@ -3,7 +3,7 @@
 # The stage that combines the singles that have been screened so far.  Also takes classic=yes|no,
 # margin= if the user gave one, and workers=, which changes only how much it asks for at once.
 #
-# Writes "requests"; the plan so far in "proposal"; and "singles", "steps" and "points".
+# Writes "requests"; the plan so far in "proposal"; and "milestone", "singles", "steps" and "points".
 
 # The method of Misailovic et al., "Quality of Service Profiling" (ICSE 2010).  The loops are ranked
 # once, by the harmonic mean of gain and of unused bound, and each joins the plan if that stays
@@ -128,6 +128,7 @@ END {
 	put("proposal", "margin", margin)
 	put("proposal", "training_bound", training_bound)
 	end_row("proposal")
+	write_milestone()
 	write_points()
 	create("singles")
 	for (i = 1; i <= single_count; i++)

@@ -198,11 +198,44 @@ function record_step(single, plan, action, step_verdict, why,    name) {
 	keep_point(plan)
 }
 
+function is_point(plan) {
+	return is_kept[plan] && point(plan) in verdict && verdict[point(plan)] == "ok" && all_ok(plan)
+}
+
+function is_as_bold_as(plan, other,    member, i, own) {
+	for (i = members_of(other, member); i > 0; i--)
+		if ((own = member_on(plan, site_of(member[i]))) == "none" || rate[own] < rate[member[i]])
+			return 0
+	return 1
+}
+
+# It only builds on a plan that broke the bound when it was verified.
+function is_doomed(plan,    row, failed) {
+	for (row = 1; row <= rows["plans"]; row++) {
+		failed = get("plans", row, "plan")
+		if (failed ~ /^[0-9]/ && get("plans", row, "verdict") == "over-bound" && is_as_bold_as(plan, failed))
+			return 1
+	}
+	return 0
+}
+
+# The plan that is most worth verifying on the way.
+function write_milestone(    i, best) {
+	best = is_doomed(current) ? "none" : current
+	for (i = 1; best != current && i <= kept_count; i++)
+		if (is_point(kept[i]) && !is_doomed(kept[i]) && expected(kept[i]) > expected(best))
+			best = kept[i]
+	create("milestone")
+	put("milestone", "plan", best)
+	put("milestone", "expected", expected(best))
+	end_row("milestone")
+}
+
 function write_points(    i, plan) {
 	create("points")
 	for (i = 1; i <= kept_count; i++) {
 		plan = kept[i]
-		if (!is_kept[plan] || !(point(plan) in verdict) || verdict[point(plan)] != "ok" || !all_ok(plan))
+		if (!is_point(plan))
 			continue
 		put("points", "plan", plan)
 		put("points", "qos", loss[point(plan)])

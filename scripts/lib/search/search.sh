@@ -183,7 +183,7 @@ screen_candidates () {
 verify_proposal () {
 	local proposal plan expected
 
-	proposal=$(query proposal 'expected plan')
+	proposal=$(query milestone 'expected plan')
 	expected=${proposal%%"$tab"*} plan=${proposal#*"$tab"}
 	holds "$expected >= $1 * $best_expected" && test -z "$(query plans plan plan="$plan")" || return 0
 	verify_plan "$plan" verify "$expected"
