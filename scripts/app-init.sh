@@ -11,7 +11,7 @@ root=$(dirname "$(dirname "$(readlink -f "$0")")")
 
 usage () {
 	cat <<EOF
-usage: app-init.sh [FILE]
+usage: perforate init [FILE]
 
 Writes a commented application file, perforate.conf unless FILE is given, for
 the program in the current directory.  It guesses how that is built; you say how
@@ -99,6 +99,7 @@ run = "./program \"$INPUT\"";
 #   text-numbers [--line REGEX] [--after TEXT] [--last]   from a log
 #   csv-numbers [--column NAME]                           from a table
 #   psnr, signal-loss, pnm-pixels, wav-samples            from pictures and sound
+#   signal-loss --align                                   for a sound that a codec has delayed
 #   file-size                                             for a compressor
 # qos = {
 # 	extract = "text-numbers --after energy";   # leave out counters

@@ -85,6 +85,27 @@ test_expect_success 'a sound at half the level is 12.04 dB and a loss of 1/2, in
 	gives 0.5 "$half" signal-loss original in
 '
 
+test_expect_success 'aligning takes off a delay and padding, and counts a missing end as lost' '
+	printf "$(wav "$(layout 1 2 16)" "$(le 2 3 0 -1 1 2 -1 0 3)")" >original &&
+	late=$(wav "$(layout 1 2 16)" "$(le 2 0 0 0 0 3 0 -1 1 2 -1 0 3 1 1)") &&
+	gives 0 "$late" signal-loss --align original in &&
+	gives 200 "$late" psnr --align original in &&
+	gives 0.6 "$(wav "$(layout 1 2 16)" "$(le 2 0 0 3 0 -1 1 2 -1)")" signal-loss --align original in &&
+	refuses ": 7 2-channel frames at 8000 Hz instead of 4 2-channel frames at 8000 Hz; after a codec, use signal-loss --align" \
+		"$late" signal-loss original &&
+	refuses ": 4 1-channel frames at 8000 Hz instead of 4 2-channel frames at 8000 Hz" \
+		"$(wav "$(layout 1 1 8)" xxxx)" signal-loss --align original
+'
+
+test_expect_success FFMPEG 'delays up to the limit are found in a sound of several blocks' '
+	generate anoisesrc=d=1.5:c=pink:r=44100:seed=1 -f wav -y original &&
+	for delay in 0 481 8192
+	do
+		ffmpeg -v error -i original -af adelay=${delay}S,apad=pad_len=383 -f wav -y late &&
+		is 0 "$(extract signal-loss --align original late)" || return 1
+	done
+'
+
 test_expect_success 'other dimensions cannot be compared' '
 	echo "P2 2 1 9 3 4" >image &&
 	printf "$(wav "$(layout 1 1 8)" xx)" >sound &&
@@ -231,7 +252,7 @@ test_expect_success FFMPEG 'FLAC, AIFF, AU and RF64 hold the samples of a WAV; O
 test_expect_success 'pictures and sound are told from text and from raw numbers' '
 	"$CC" -D_GNU_SOURCE -I"$ROOT/libperf" -o is-signal "$FIXTURES/extract/is-signal.c" \
 		"$BUILD"/libperf/base/*.o "$BUILD"/libperf/qos/numbers.o "$BUILD"/libperf/qos/scanner.o \
-		"$BUILD"/libperf/extract/signal*.o "$BUILD"/libperf/extract/pnm.o -ldl -lm &&
+		"$BUILD"/libperf/extract/signal*.o "$BUILD"/libperf/extract/pnm.o -lgsl -lgslcblas -ldl -lm &&
 	for format in "P2\n9 9\n255\n-1" "P6\n# c\n9 9\n255\n" "P1 2 1 01" "P5 1 1 255\nx" "P6 9 9 255\n\1" \
 		"P2 1 1 9 3\nP2 1 1 9 4\n" "\211PNG\r\n\32\n" "\377\330\377\340\0\20JFIF" "GIF89a\1\0" \
 		"$(bmp 1 "")" "$HDR" "$(wav "$(layout 1 1 8)" xx)" "fLaC\0" "OggS\0"

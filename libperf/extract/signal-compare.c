@@ -103,10 +103,14 @@ static bool measure(const struct pf_signal *original, const struct pf_signal *ot
 		const struct shape wanted = shape_of(o.part), found = shape_of(p.part);
 		const size_t count = o.part->rows * o.part->row_length;
 		const size_t pixels = count / o.part->channels;
+		const bool is_padded = o.part->kind == PF_SOUND && p.part->kind == PF_SOUND &&
+				       p.part->rows > o.part->rows;
 
 		if (strcmp(wanted.text, found.text))
-			return pf_fail_at(error, other->name, 0, "%s instead of %s", found.text,
-					  wanted.text);
+			return pf_fail_at(error, other->name, 0, "%s instead of %s%s", found.text,
+					  wanted.text,
+					  is_padded ? "; after a codec, use signal-loss --align"
+						    : "");
 		add_powers(&difference->content, take(&o), take(&p), count);
 		add_powers(&difference->alpha, take_alpha(&o), take_alpha(&p), pixels);
 	}

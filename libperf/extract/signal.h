@@ -43,6 +43,16 @@ bool pf_signal_decode(struct pf_signal *signal, const char *name, const struct p
 bool pf_signal_read(struct pf_signal *signal, const char *path, struct pf_error *error);
 void pf_signal_free(struct pf_signal *signal);
 
+/* The longest delay of a codec, in frames. */
+#define PF_MOST_DELAY 8192
+
+/*
+ * Gives the sound OTHER the start and the length of ORIGINAL: a codec's delay and padding go, and
+ * what is missing at the end becomes silence.
+ */
+bool pf_signal_align(const struct pf_signal *original, struct pf_signal *other,
+		     struct pf_error *error);
+
 /*
  * Both fail if the dimensions differ.  Samples count as fractions of their own full
  * scale.  The figure is the worse of the colours' and the alpha's; an image without

@@ -8,7 +8,26 @@
 struct comparison {
 	bool (*measure)(const struct pf_signal *original, const struct pf_signal *other,
 			double *result, struct pf_error *error);
+	bool aligns;
 };
+
+static const struct option comparison_options[] = {
+	{"align", no_argument, NULL, 'a'},
+	{"help", no_argument, NULL, 'h'},
+	{0},
+};
+
+#define ALIGN_HELP "--align first takes a codec's delay and padding off the sound OTHER.\n"
+
+static bool take_option(void *settings, int option, const char *value)
+{
+	struct comparison *const comparison = settings;
+
+	(void)option;
+	(void)value;
+	comparison->aligns = true;
+	return true;
+}
 
 static bool check_kind(const struct pf_signal *signal, bool wants_sound, struct pf_error *error)
 {
@@ -42,6 +61,7 @@ static bool compare(const void *settings, char **files, struct pf_error *error)
 	double result;
 	const bool done = pf_signal_read(&original, input_path(files[0]), error) &&
 			  pf_signal_read(&other, input_path(files[1]), error) &&
+			  (!comparison->aligns || pf_signal_align(&original, &other, error)) &&
 			  comparison->measure(&original, &other, &result, error);
 
 	if (done)
@@ -83,29 +103,34 @@ int cmd_wav_samples(int argc, char **argv)
 int cmd_psnr(int argc, char **argv)
 {
 	static const struct extractor psnr = {
-		.usage = "psnr ORIGINAL OTHER",
+		.usage = "psnr [--align] ORIGINAL OTHER",
 		.help = "Prints the peak signal-to-noise ratio, in decibels, of two pictures or "
 			"two\n"
 			"sounds.  Equal ones give 200, which is the most.  \"-\" is standard "
-			"input.\n",
+			"input.\n" ALIGN_HELP,
+		.options = comparison_options,
+		.take_option = take_option,
 		.least_files = 2,
 		.most_files = 2,
 		.run = compare,
 	};
 
-	return run_extractor(&psnr, &(struct comparison){pf_psnr}, argc, argv);
+	return run_extractor(&psnr, &(struct comparison){.measure = pf_psnr}, argc, argv);
 }
 
 int cmd_signal_loss(int argc, char **argv)
 {
 	static const struct extractor signal_loss = {
-		.usage = "signal-loss ORIGINAL OTHER",
+		.usage = "signal-loss [--align] ORIGINAL OTHER",
 		.help = "Prints the RMS of the difference between two pictures or two sounds,\n"
-			"over the RMS of ORIGINAL.  \"-\" is standard input.\n",
+			"over the RMS of ORIGINAL.  \"-\" is standard input.\n" ALIGN_HELP,
+		.options = comparison_options,
+		.take_option = take_option,
 		.least_files = 2,
 		.most_files = 2,
 		.run = compare,
 	};
 
-	return run_extractor(&signal_loss, &(struct comparison){pf_signal_loss}, argc, argv);
+	return run_extractor(&signal_loss, &(struct comparison){.measure = pf_signal_loss}, argc,
+			     argv);
 }
