@@ -23,7 +23,7 @@ root=$(dirname "$(dirname "$(readlink -f "$0")")")
 
 usage () {
 	cat <<EOF
-usage: harness.sh check [--size SIZE[,SIZE]] [--no-build] [NAME...]
+usage: perforate parsec check [--size SIZE[,SIZE]] [--no-build] [NAME...]
 
 Says what a search of these benchmarks would lack in the PARSEC at \$PARSECDIR:
 a package, an input archive, a compiler or a tool.  It builds a copy of each that

@@ -17,7 +17,7 @@ root=$(dirname "$(dirname "$(readlink -f "$0")")")
 
 usage () {
 	cat <<EOF
-usage: loop-profile.sh [OPTION...] APP | PROFILE_DIR
+usage: perforate loops [OPTION...] APP | PROFILE_DIR
 
 Ranks a program's loops by their time.  PROFILE_DIR holds what a program built
 with the plugin left behind (perforate.out, or \$PERFORATE_OUT).  APP is built

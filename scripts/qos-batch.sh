@@ -20,10 +20,10 @@ CANCEL_SECONDS=120
 
 usage () {
 	cat <<EOF
-usage: qos-batch.sh [OPTION...] APP... BOUND...
-       qos-batch.sh (status | wait | cancel | resume) [DIR]
+usage: perforate batch [OPTION...] APP... BOUND...
+       perforate batch (status | wait | cancel | resume) [DIR]
 
-Searches each APP at each BOUND, as qos-search.sh does, and writes one summary.
+Searches each APP at each BOUND, as "perforate search" does, with one summary.
 A program's bounds share its builds and trials, and its failure stops no other.
 The second form works from any login that sees DIR.
 

@@ -12,8 +12,8 @@ root=$(dirname "$(dirname "$(readlink -f "$0")")")
 
 usage () {
 	cat <<EOF
-usage: qos-check.sh [OPTION...] APP PLAN
-       qos-check.sh [OPTION...] --patch FILE APP [PLAN]
+usage: perforate check [OPTION...] APP PLAN
+       perforate check [OPTION...] --patch FILE APP [PLAN]
 
 Builds APP with PLAN and without, and prints TAP: whether each entry still finds
 its loop, the loss is within the bound on every input, and the program is still

@@ -13,7 +13,7 @@ root=$(dirname "$(dirname "$(readlink -f "$0")")")
 
 usage () {
 	cat <<EOF
-usage: qos-patch.sh [OPTION...] APP PLAN
+usage: perforate patch [OPTION...] APP PLAN
 
 Prints PLAN as a patch of APP's source, which then needs no plugin.  The patch is
 built, compared with the plan on every input, and timed.  A knob that cannot be

@@ -13,8 +13,8 @@ root=$(dirname "$(dirname "$(readlink -f "$0")")")
 
 usage () {
 	cat <<EOF
-usage: qos-search.sh [OPTION...] APP BOUND
-       qos-search.sh [OPTION...] --build COMMAND --run COMMAND BOUND
+usage: perforate search [OPTION...] APP BOUND
+       perforate search [OPTION...] --build COMMAND --run COMMAND BOUND
 
 Finds loops to perforate so that the program is faster and its output loses no
 more than BOUND, written as 0.10 or 10%.  APP is an application file, or one of:

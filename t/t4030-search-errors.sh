@@ -32,7 +32,7 @@ test_expect_success 'a no-break space in a command is named' '
 
 test_expect_success '--help goes to stdout' '
 	search --help >out &&
-	grep "^usage: qos-search.sh" out
+	grep "^usage: perforate search" out
 '
 
 test_expect_success 'an unknown application is refused, with the known ones' '
