@@ -50,11 +50,36 @@ test_expect_success 'a plan that fails on a validation input is cut back, and is
 	new_project back two-loops &&
 	search --out back.out --train back/4.in --validate back/9.in back/app.conf 0.10 >report &&
 	says "Backed off from step .* a loss of 0.13 on 9.in" &&
+	says "Train on 9.in too" &&
 	is "$(loop_named first back/program.c)" "$(planned_loops back.out/plan.conf)" &&
 	grep "^9.in	validation	0.04	" back.out/inputs.tsv &&
 	says "unvalidated: the validation inputs .* took part in the choice" &&
 	grep "^validated = false" back.out/plan.conf &&
 	grep "^validation = .*took part in the choice" back.out/plan.conf
+'
+
+test_expect_success 'an input that has turned one plan down turns the next down without a build' '
+	echo 30 >back/30.in &&
+	sed -i "s/first\[2000000\], second\[1000000\]/first[1000000], second[2000000]/" back/program.c &&
+	search --out hard.out --train back/4.in --validate back/30.in back/app.conf 0.10 >report 2>err &&
+	says "Backed off from step .* a loss of 0.34 on 30.in). So did . other plan" &&
+	is "$(loop_named first back/program.c)" "$(planned_loops hard.out/plan.conf)" &&
+	is 2 "$(grep -c "^building .* (final)" err)"
+'
+
+test_expect_success 'the report warns of output that a plan drops and the extractor does not miss' '
+	mkdir blind && cp "$FIXTURES/search/work.h" blind && cat >blind/copy.c <<-\EOF &&
+	#include "work.h"
+	int main(void)
+	{
+		for (int line = 0; line < 40000; line++)
+			printf("%.3f\n", sample(sample(sample(line)) > 0));
+	}
+	EOF
+	(cd blind && search --out ../blind.out --build "gcc -O1 -o copy copy.c" --run ./copy --extract "sed 10q" 0.01) >report &&
+	says "^With the plan, the program writes [1-9][0-9]% less, and the loss does not show it" &&
+	says "It reads or writes files" &&
+	! grep "does not show it" back.out/report.txt
 '
 
 test_expect_success VALGRIND 'a loop that leaves memory unset is not planned; that is a result' '

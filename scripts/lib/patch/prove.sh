@@ -140,6 +140,7 @@ blame_knob () {
 	local good=0 bad middle fault="$2" proof
 
 	bad=$(printf '%s\n' "$1" | without_options | wc -l)
+	test "$bad" = 1 || say "looking for the one knob of $bad to leave out, since ${2#fault }"
 	while test $((bad - good)) -gt 1
 	do
 		middle=$(((good + bad) / 2))
@@ -186,6 +187,8 @@ describe_patch () {
 	{ read -r loss likeness && { read -r speedup low high || :; }; } <"$1/result"
 	test -z "$speedup" || printf 'Speedup %.2f (95%% interval %.2f to %.2f). ' "$speedup" "$low" "$high"
 	echo "Loss $(show_loss "$loss") on the worst input."
+	test -z "$speedup" || holds "$low > 1" ||
+		echo "Those runs do not prove a gain; \"perforate check --patch\" times it for longer."
 	printf 'Built without the plugin, it has the same %s as %s on every input.\n' \
 		"$(test "$likeness" = same && echo output || echo loss)" \
 		"$(test -s "$1/left-out" && echo "a plan of those knobs" || echo "the plan")"

@@ -94,13 +94,23 @@ function kept_trips(single) {
 	return int(of_site(site_of(single), "trips") * (1 - size_of(single)) + 0.999)
 }
 
+function writes_less(    row) {
+	for (row = 1; row <= rows["losses"]; row++)
+		if (get("losses", row, "plan") == chosen && get("losses", row, "written") != "-" &&
+		    get_number("losses", row, "written") < 1)
+			return 1
+	return 0
+}
+
 function say_why(single,    knob, target, is_small) {
 	knob = knob_of(single)
 	target = of_site(site_of(single), "target")
 	is_small = loss_of(single) <= bound / 4
 	if (target ~ /option|function/ || !has_figures(single))
 		return
-	if ((knob, "choice") in has_fact) {
+	if (has_note(of_site(site_of(single), "notes"), "io") && (!((knob, "repeats") in has_fact) || writes_less())) {
+		say(single, "why", "It reads or writes files, so what it leaves out may be input or output. Make sure that it is not.")
+	} else if ((knob, "choice") in has_fact) {
 		say(single, "why", "Its result only steers a choice: it picks the best of its candidates, and now sees fewer.")
 	} else if ((knob, "repeats") in has_fact && is_small && of_single(single, "strategy") != "random") {
 		say(single, "why", "The loop has " (loss_of(single) > bound / 100 ? "nearly " : "") "converged by iteration " \
@@ -109,7 +119,7 @@ function say_why(single,    knob, target, is_small) {
 		say(single, "why", "The work is redundant on these inputs: no setting that was tried loses anything.")
 	} else if (sums[knob] != "") {
 		say(single, "why", "It samples a sum: " sums[knob] "." (of_single(single, "extrapolate") == "yes" ? "" : \
-		    " That is not scaled up and yet the output holds, so it only steers a choice or goes into a ratio."))
+		    " That is not scaled up, so it steers a choice, goes into a ratio, or is not judged."))
 	} else if (of_single(single, "modifier") ~ /hold|interpolate/) {
 		say(single, "why", "Neighbouring iterations store similar values.")
 	} else if (target == "call") {
@@ -187,8 +197,9 @@ function say_other(single, sort, text) {
 	say("", "other", knob_of(single) " " text)
 }
 
+# The steps tell of the plan that was proposed, and not of one that the search fell back to.
 function say_others(    row, single) {
-	for (row = 1; row <= rows["steps"] && chosen != "none"; row++) {
+	for (row = 1; row <= rows["steps"] && is_proposed; row++) {
 		single = get("steps", row, "single")
 		if (get("steps", row, "verdict") == "no-gain" && single in single_row && has_figures(single) &&
 		    saving_of(single) >= LEAST_OVERLAP)
@@ -221,7 +232,7 @@ BEGIN {
 
 	need_parameters("bound noise", bound SUBSEP noise)
 	read_sites()
-	split("singles timings steps proposal choice trials", needed, " ")
+	split("singles timings steps proposal choice trials losses", needed, " ")
 	for (i in needed)
 		load(needed[i])
 	for (row = 1; row <= rows["singles"]; row++)
@@ -229,7 +240,8 @@ BEGIN {
 	take_timings()
 	read_facts()
 	chosen = get("choice", 1, "plan")
-	is_weighed = rows["proposal"] && get("proposal", 1, "plan") == chosen && chosen ~ / /
+	is_proposed = rows["proposal"] && get("proposal", 1, "plan") == chosen && chosen != "none"
+	is_weighed = is_proposed && chosen ~ / /
 	create("members")
 	create("insights")
 	say_weakness()

@@ -45,7 +45,7 @@ is_text () {
 	test -s "$1" && ! head -c 4096 "$1" | tr -d '\t\n\f\r\033' | grep -aq '[[:cntrl:]]'
 }
 
-# compare_samples ORIGINAL PERFORATED: prints nothing for what cannot be shown
+# compare_samples ORIGINAL PERFORATED: prints nothing if there is nothing to tell
 compare_samples () {
 	local moved
 
@@ -63,6 +63,9 @@ compare_samples () {
 		moved=$(head -c "$MOST_SAMPLE_BYTES" "$2" | ORIGINAL=$1 run_awk report/moved)
 		echo "<p>The lines whose numbers moved most:</p>"
 		printf '%s\n' "$moved" | run_awk report/table html=yes
+	elif ! cmp -s "$1" "$2"
+	then
+		echo "<p>It differs, and has $(wc -c <"$2") bytes in place of $(wc -c <"$1").</p>"
 	fi
 }
 

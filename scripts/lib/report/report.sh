@@ -5,6 +5,9 @@
 
 MAX_SOURCE_LINES=8
 
+# The share of its output that a plan may lose unnoticed before the report says so.
+LEAST_UNJUDGED=0.1
+
 MEMBERS_LEGEND='The speedup and loss are of each knob alone, on the worst training input that was tried; then
 comes what it adds to the rest of the plan. A "~" marks an estimate from counts.'
 
@@ -44,16 +47,33 @@ explain_ending () {
 }
 
 explain_setbacks () {
-	local setbacks plan stage step what
+	local count plan stage step input others=''
 
-	setbacks=$(query setbacks 'plan stage step')
-	printf '%s' "${setbacks:+$setbacks$newline}" | while IFS=$tab read -r plan stage step
-	do
-		what="step $step"
-		test "$step" != - || what="a plan of $(count_of "$(knobs_of "$plan" | wc -l)" knob)"
-		printf '%s\n' "Backed off from $what, which failed the final check ($(
-			query plans 'verdict reason' plan="$plan" stage="$stage" | sed "s/$tab/: /"))."
-	done
+	has_rows setbacks || return 0
+	count=$(query setbacks plan | wc -l)
+	IFS=$tab read -r plan stage step <<-EOF
+	$(query setbacks 'plan stage step')
+	EOF
+	test "$step" = - && step="a plan of $(count_of "$(knobs_of "$plan" | wc -l)" knob)" || step="step $step"
+	test "$count" = 1 || others=" So did $(count_of $((count - 1)) 'other plan')."
+	printf '%s\n' "Backed off from $step, which failed the final check ($(
+		query plans 'verdict reason' plan="$plan" stage="$stage" | sed "s/$tab/: /")).$others"
+	input=$(query plans failed_on plan="$plan" stage="$stage")
+	input=$(query inputs name input="$input" role=validation)
+	test -z "$input" ||
+		printf '%s\n' "Train on $input too, and validate on another: the search then avoids what harms it."
+}
+
+# explain_unjudged PLAN STAGE: a smaller output is no surprise where the loss is as large
+explain_unjudged () {
+	local share input
+
+	unpack "$(query losses 'written qos input' plan="$1" stage="$2" |
+		awk -v least=$LEAST_UNJUDGED '$1 != "-" && 1 - $1 > least + 2 * $2 { print $1, $3 }' | sort -g)" share input
+	test -n "$share" || return 0
+	printf '%s %s\n%s\n' "With the plan, the program writes $(calculate %.0f "100 * (1 - $share)")% less$(on_input "$input")," \
+		"and the loss does not show it." \
+		"A search drops any work whose result is not judged: make sure that all of the output is."
 }
 
 # explain_empty_plan ENDING
@@ -92,7 +112,7 @@ explain_bias () {
 	local role=validation bias factor
 
 	unpack "$(query biases 'bias corrected_qos' input=factor)" bias factor
-	test -n "$factor" && test -z "$app_better" || return 0
+	test -n "$factor" && test -z "$app_better" && holds "$bias != 0" || return 0
 	test -n "$validation_inputs" || role=training
 	query each_input 'qos corrected_qos' role=$role | awk -v role=$role -v bias="$bias" -v factor="$factor" '
 		$1 > before + 0 { before = $1 }
@@ -129,6 +149,8 @@ explain_outlook () {
 		if ($2 == "-")
 			printf "With %d input%s, there are too few to tell what another may lose: give 4 or more.\n",
 				$1, $1 == 1 ? "" : "s"
+		else if ($2 == 0)
+			printf "None of these %d inputs loses anything, which does not tell what another may.\n", $1
 		else
 			printf "By the spread of these %d inputs, a hard one that is unseen may lose about %.2g%s.\n",
 				$1, $2, ($2 > bound + 0 ? ", which is over the bound" : "")
@@ -164,7 +186,7 @@ explain_plan () {
 explain_result () {
 	local notes
 
-	notes=$(query insights text topic=weak && explain_ending "$1" &&
+	notes=$(query insights text topic=weak && explain_unjudged "$2" "$3" && explain_ending "$1" &&
 		{ test ! -f "$state/remarks" || cat "$state/remarks"; } && explain_setbacks)
 	test -z "$notes" || printf '%s\n\n' "$notes"
 	if test "$2" = none

@@ -55,7 +55,7 @@ write_plan () {
 	test -n "$why" || validated=true
 	unpack "$(figures_of "$1" "$2" all)" speedup low high _
 	knobs=$(knobs_of "$1")
-	printf '%s\n' "$knobs" | cut -f 1,2 | "$tool" plan write application="$app_name" \
+	printf '%s\n' "$knobs" | cut -f 1,2 | "$tool" plan write application="$(program_name)" \
 		alternative="$on" bound="$bound" loss="$(loss_of "$1" "$2")" \
 		speedup="$speedup" speedup_low="$low" speedup_high="$high" metric="$app_metric" \
 		limits="$(printf '%s\n' "$app_limits" | sed '$!s/$/;/' | paste -s -d ' ' -)" \

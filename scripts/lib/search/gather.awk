@@ -96,12 +96,12 @@ function add_groups(    row, notes, key, alike, has_producer, small_sums, small_
 	add_group(small_others)
 }
 
-# Of the innermost loops of that function.
-function cost_within(name,    row, cost) {
+# sum_within(FUNCTION, "cost" or "share"): of its innermost loops
+function sum_within(name, column,    row, sum) {
 	for (row = 1; row <= rows["loops"]; row++)
 		if (get("loops", row, "function") == name && get("loops", row, "innermost") == "yes")
-			cost += get("loops", row, "cost")
-	return cost
+			sum += get("loops", row, column)
+	return sum + 0
 }
 
 function add_token(row,    id, target, cost, notes) {
@@ -114,8 +114,11 @@ function add_token(row,    id, target, cost, notes) {
 	} else if (target == "call") {
 		cost = get("tokens", row, "share") + 0
 		notes = notes == "-" ? "" : "scale," notes
-	} else if ((cost = cost_within(get("tokens", row, "function"))) < LEAST_FUNCTION_SHARE) {
-		return
+	} else {
+		# One that was tried for its share stays listed, however little time it then proves to take.
+		cost = sum_within(get("tokens", row, "function"), "cost")
+		if (max(cost, sum_within(get("tokens", row, "function"), "share")) < LEAST_FUNCTION_SHARE)
+			return
 	}
 	if (cost <= 0)
 		return

@@ -86,16 +86,18 @@ prepare_screening () {
 
 # With a budget, for at most a quarter of what is left.  Sets $is_sifted.
 sift_constants () {
-	local until=0
+	local until=0 before runs
 
 	test -z "$budget" || until=$((3 * $(seconds_left) / 4))
+	before=$(wc -l <"$tables/trials.tsv")
 	while :
 	do
 		decide sift
 		is_sifted=yes
 		has_rows requests || break
 		is_sifted=no
-		announce sifting "$(count_of "$(query requests plan | wc -l)" run) to find constants that steer the work"
+		runs=$(($(wc -l <"$tables/trials.tsv") - before))
+		announce sifting "looking for constants that steer the work; $(count_of $runs run) so far"
 		serve_requests $((BATCH * seats))
 		! is_shorter_than "$until" || break
 	done

@@ -16,22 +16,59 @@ judge_input () {
 	judge_plan "$judged_kind" "$judged_knobs" "$1" >"$state/judged.$1"
 }
 
+# failure_on INPUT VERDICT LOSS REASON
+failure_on () {
+	local reason="$4"
+
+	test "$reason" != - || reason="a loss of $(calculate %.4g "$3")$(on_input "$1")"
+	test "$2" = ok || printf '%s\n' "$2 $1 $reason"
+}
+
+# written_share TRIAL INPUT: of the bytes that the original writes, where not all of those are judged
+written_share () {
+	local ours theirs
+
+	ours=$(detail_of "$1" written)
+	test -n "$ours" && { test -n "$app_extract" || ! judges_quantities; } || return 0
+	theirs=$(baseline_here "$2" plain)
+	unpack "$theirs" _ _ _ _ _ theirs _
+	calculate %.3f "($ours + 1) / ($theirs + 1)"
+}
+
 # check_losses PLAN STAGE KIND KNOBS.  A training input's failure counts first.
 check_losses () {
-	local judged_kind="$3" judged_knobs="$4" input verdict loss reason worst failure=''
+	local judged_kind="$3" judged_knobs="$4" input verdict loss reason trial worst written failure=''
 
 	# shellcheck disable=SC2086 # a list of numbers
 	spread judge_input $all_inputs
 	for input in $all_inputs
 	do
 		read -r verdict loss reason <"$state/judged.$input"
-		worst=$(recall measure_trial "$input" "$3" "$4")
-		worst=$(detail_of "$worst" worst)
-		add_row losses "$1" "$2" "$input" "$loss" "${worst%% *}" "${worst#* }"
-		test "$reason" != - || reason="a loss of $loss$(on_input "$input")"
-		test "$verdict" = ok || failure=${failure:-$verdict $input $reason}
+		trial=$(recall measure_trial "$input" "$3" "$4")
+		worst=$(detail_of "$trial" worst)
+		written=$(written_share "$trial" "$input")
+		add_row losses "$1" "$2" "$input" "$loss" "${worst%% *}" "${worst#* }" "$written"
+		failure=${failure:-$(failure_on "$input" "$verdict" "$loss" "$reason")}
 	done
 	printf '%s' "$failure"
+}
+
+# check_hard_inputs PLAN STAGE KNOBS.  A validation input that has turned one plan down does so
+# with most that are like it, and a trial shows that without a build.
+check_hard_inputs () {
+	local input result verdict loss reason
+
+	test "$(switchable "$3")" = "$3" || return 0
+	for input in $validation_inputs
+	do
+		test -n "$(query plans plan verdict=over-bound failed_on="$input")" || continue
+		result=$(judge_plan switch "$3" "$input")
+		unpack "$result" verdict loss reason
+		test "$verdict" = over-bound || continue
+		add_row losses "$1" "$2" "$input" "$loss" - - -
+		failure_on "$input" "$verdict" "$loss" "$reason"
+		return
+	done
 }
 
 # An earlier search's loops may have been edited since.
@@ -203,7 +240,12 @@ verify_plan () {
 	began=$(now)
 	knobs=$(knobs_of "$1")
 	announce verifying "$what of $(count_of "$(printf '%s\n' "$knobs" | wc -l)" knob)"
-	test "$1" != last || failure=$(check_entries $kind "$knobs")
+	if test "$1" = last
+	then
+		failure=$(check_entries $kind "$knobs")
+	else
+		failure=$(check_hard_inputs "$1" "$2" "$knobs")
+	fi
 	for input in $shortest_input $inputs
 	do
 		test -n "$failure" || test "$memcheck" = no || ahead check_memory $kind "$knobs" "$input"

@@ -112,9 +112,9 @@ switchable () {
 }
 
 # measure_trial INPUT KIND KNOBS [REPETITION]: prints "loss NUMBER STATEMENTS" or "VERDICT REASON",
-# and then the details of its judgement
+# and then the details of its judgement.  A real build's last is "written BYTES".
 measure_trial () {
-	local input="$1" kind="$2" knobs="$3" switched='' trial_options='' reference limits result first
+	local input="$1" kind="$2" knobs="$3" switched='' trial_options='' reference limits result first written
 
 	reference=$(reference_of "$input")
 	limits=$(limits_for "$kind" "$input")
@@ -132,11 +132,13 @@ measure_trial () {
 		failure_of "$result"
 		return
 	fi
+	unpack "$result" _ _ _ _ _ written _
 	result=$(judge_output "$kind" "$input" "$reference")
 	case $result in
 	loss*)
 		first=${result%%"$newline"*}
 		printf '%s\n' "$first $(statements_executed "$kind")${result#"$first"}"
+		test "$2" = switch || echo "written $written"
 		;;
 	*) printf '%s\n' "$result" ;;
 	esac
