@@ -77,6 +77,46 @@ test_expect_success 'a size stays, and so do the other uses of a macro' '
 	grep "^BOTH_FAST(sad_wide, 32)" new/shapes.c
 '
 
+test_expect_success 'what a macro stores in its arguments is held as if it were written out' '
+	cat >macros.c <<-\EOF &&
+	#include <stdio.h>
+	#define BUTTERFLY(sum, difference, a, b) { int t = a; sum = t + b; difference = t - b; }
+	#define SET(to, value) (to) = (value) * 3
+	struct pair { int x, y; };
+	static void fill(int *out, struct pair *pairs, const int *in, int n)
+	{
+		int rows[4][2];
+		for (int i = 0; i < 4; i++, in += 2) { /* knob ,modulo,1/2,hold */
+			BUTTERFLY(rows[i][0], rows[i][1], in[0], in[1]);
+		}
+		for (int i = 0; i < n; i++) { /* knob ,modulo,1/2,interpolate */
+			SET(out[i], i * i);
+		}
+		for (int i = 0; i < n; i++, pairs++) { /* knob ,modulo,3/4,hold */
+			BUTTERFLY(pairs->x, pairs->y, out[i], rows[i % 4][i % 2]);
+		}
+	}
+	int main(void)
+	{
+		int in[8] = {1, 2, 4, 8, 16, 32, 64, 128}, out[7];
+		struct pair pairs[7];
+		fill(out, pairs, in, 7);
+		for (int i = 0; i < 7; i++)
+			printf("%d %d %d\n", out[i], pairs[i].x, pairs[i].y);
+		return 0;
+	}
+	EOF
+	agrees macros.c gcc -O2 -Wall -Werror &&
+	agrees macros.c g++ -O2 -Wall -Werror &&
+	adds macros.c "out[i] = out[i - 1];"
+'
+
+test_expect_success 'a macro that fills several elements of its own choice is refused, and not guessed at' '
+	sed -i "s/sum = t + b; difference = t - b;/(\&sum)[0] = t + b; (\&difference)[0] = t - b;/" macros.c &&
+	write_diff macros.c gcc -O2 &&
+	grep "^macros.c:8,modulo,1/2,hold	it stores through a macro or a call" refused
+'
+
 test_expect_success 'C++: other instances of a template stay as they are' '
 	agrees templates.cc g++ -O1 -Wall -Werror &&
 	cut -d " " -f 2 before >expect && cut -d " " -f 2 actual | test_cmp expect - &&

@@ -43,7 +43,10 @@ static span target_of(written_loop &loop, size_t store)
 {
 	const span whole = statement_around(loop, token_of(loop, store));
 	const size_t sign = find_outside_brackets(loop.code, whole, "= += -= *= /= |= &= ^=");
+	const span argument = stored_argument(loop, store);
 
+	if (!argument.empty())
+		return argument;
 	if (sign >= whole.end)
 		refuse(loop.out.made, "it stores through a macro or a call");
 	return {whole.first, std::min(sign, whole.end)};
@@ -195,6 +198,18 @@ static void fill_cell(holder &state)
 	note_stores(state);
 }
 
+static size_t cells_filled_in(const written_loop &loop, span tokens)
+{
+	size_t count = 0;
+
+	for (const filled_cell &cell : loop.analysis.filling.cells) {
+		const size_t index = token_of(loop, cell.stores[0]);
+
+		count += tokens.first <= index && index < tokens.end;
+	}
+	return count;
+}
+
 /* As in "COPY(to, from);".  It can hold with the same words; the proof shows whether they copy. */
 static bool fill_by_copy(holder &state)
 {
@@ -206,7 +221,8 @@ static bool fill_by_copy(holder &state)
 	if (whole.empty() || code[whole.first + 1] != "(" ||
 	    matching(code, whole.first + 1) != whole.end - 2 || arguments.size() < 2 ||
 	    state.cell.is_row || state.cell.stores.size() > 1 || has_word(code, whole, "++ --") ||
-	    !is_in_block(code, whole.first))
+	    !is_in_block(code, whole.first) || cells_filled_in(loop, whole) > 1 ||
+	    !stored_argument(loop, state.cell.stores[0]).empty())
 		return false;
 
 	const std::string target = text_of(code, arguments[0]);

@@ -90,6 +90,26 @@ static size_t locate(const written_loop &loop, location_t location)
 	return NO_INDEX;
 }
 
+/* An element is located at its last operator, which lies in an argument if the macro adds none. */
+span stored_argument(const written_loop &loop, size_t store)
+{
+	const span whole = statement_around(loop, token_of(loop, store));
+	const location_t location =
+		EXPR_LOCATION(gimple_get_lhs(loop.analysis.body.statements[store]));
+
+	if (whole.empty() || loop.code[whole.first + 1] != "(" ||
+	    !from_macro_expansion_at(location))
+		return {};
+
+	const size_t index = locate(loop, location);
+
+	for (const span argument :
+	     split(loop.code, {whole.first + 2, matching(loop.code, whole.first + 1)}, ","))
+		if (argument.first <= index && index < argument.end)
+			return has_word(loop.code, argument, "++ --") ? span{} : argument;
+	return {};
+}
+
 /* Its body runs from the label to the last jump back. */
 static void read_goto_loop(written_loop &loop)
 {

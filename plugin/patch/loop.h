@@ -65,6 +65,9 @@ bool declares_counter(const written_loop &loop);
 /* The simple statement that holds a token; empty if it is in some head. */
 span statement_around(const written_loop &loop, size_t index);
 
+/* As "out[i]" in "SET(out[i], x);"; empty if no argument of a macro is what STORE assigns to. */
+span stored_argument(const written_loop &loop, size_t store);
+
 /* copies.cc: sets the context, and returns the condition, that keep a knob from other copies. */
 std::string single_out(change &made, const site &loop, const passage &code);
 

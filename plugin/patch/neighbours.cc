@@ -43,8 +43,10 @@ static plain_store read_store(const written_loop &loop, const filled_cell &cell)
 	const passage &code = loop.code;
 	const char *counter = loop.count.own.name.c_str();
 	const span whole = statement_around(loop, token_of(loop, cell.stores[0]));
+	const span argument = stored_argument(loop, cell.stores[0]);
 	plain_store store = {
-		{whole.first, find_outside_brackets(code, whole, "=")},
+		argument.empty() ? span{whole.first, find_outside_brackets(code, whole, "=")}
+				 : argument,
 		{},
 		whole.first,
 		TREE_TYPE(gimple_get_lhs(loop.analysis.body.statements[cell.stores[0]]))};
