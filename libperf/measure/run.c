@@ -36,10 +36,16 @@
 /* An empty file is not free, or a program could make them until the disk has no inodes. */
 #define BYTES_PER_FILE 512
 
+/* Between the fork and the exec.  That time is ours, and would take from a short run's speedup. */
+struct set_up {
+	double end, cpu_seconds;
+};
+
 /* Shared among the three processes. */
 struct report {
 	bool finished;
 	bool failed;
+	struct set_up set_up;
 	struct pf_run_result result;
 	struct pf_error error;
 };
@@ -64,12 +70,17 @@ static uint64_t directory_size(const char *path)
 	return bytes_walked;
 }
 
-static double now(void)
+static double read_clock(clockid_t clock)
 {
 	struct timespec time;
 
-	clock_gettime(CLOCK_MONOTONIC, &time);
+	clock_gettime(clock, &time);
 	return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+static double now(void)
+{
+	return read_clock(CLOCK_MONOTONIC);
 }
 
 static double seconds_of(struct timeval time)
@@ -129,7 +140,7 @@ static void close_other_files(void)
 }
 
 /* Returns only on failure. */
-static bool become_command(const struct pf_run *run, struct pf_error *error)
+static bool become_command(const struct pf_run *run, struct set_up *set_up, struct pf_error *error)
 {
 	sigset_t none;
 
@@ -146,6 +157,7 @@ static bool become_command(const struct pf_run *run, struct pf_error *error)
 	close_other_files();
 	if (run->directory && chdir(run->directory))
 		return pf_fail(error, "cannot enter %s: %s", run->directory, strerror(errno));
+	*set_up = (struct set_up){now(), read_clock(CLOCK_PROCESS_CPUTIME_ID)};
 	execvp(run->argv[0], run->argv);
 	return pf_fail(error, "cannot run %s: %s", run->argv[0], strerror(errno));
 }
@@ -266,7 +278,8 @@ static bool watch_command(struct watch *watch, struct pf_run_result *result)
 }
 
 /* Polling misses a short run, and the end of any. */
-static void settle_accounts(const struct watch *watch, struct pf_run_result *result)
+static void settle_accounts(const struct watch *watch, struct set_up set_up,
+			    struct pf_run_result *result)
 {
 	struct pf_resources *used = &result->used;
 	struct rusage usage;
@@ -274,6 +287,10 @@ static void settle_accounts(const struct watch *watch, struct pf_run_result *res
 	getrusage(RUSAGE_CHILDREN, &usage);
 	used->cpu_seconds = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
 	result->crowded_seconds = pf_crowding(watch->load_before, used->seconds, used->cpu_seconds);
+	if (set_up.end > watch->start && set_up.end < watch->start + used->seconds) {
+		used->seconds -= set_up.end - watch->start;
+		used->cpu_seconds = fmax(used->cpu_seconds - set_up.cpu_seconds, 0);
+	}
 	raise_peak(&used->memory_bytes, (uint64_t)usage.ru_maxrss * 1024);
 	raise_peak(&used->processes, 1);
 	sample_output(used, watch->run->sandbox, watch->size_before);
@@ -316,7 +333,7 @@ static bool supervise(struct pf_run *run, pid_t caller, struct report *report)
 	if (watch.command < 0)
 		return pf_fail(&report->error, "cannot fork: %s", strerror(errno));
 	if (!watch.command) {
-		report->failed = !become_command(run, &report->error);
+		report->failed = !become_command(run, &report->set_up, &report->error);
 		_exit(127);
 	}
 
@@ -325,7 +342,7 @@ static bool supervise(struct pf_run *run, pid_t caller, struct report *report)
 	pf_family_kill();
 	if (!ended)
 		return pf_fail(&report->error, "the run was abandoned");
-	settle_accounts(&watch, &report->result);
+	settle_accounts(&watch, report->set_up, &report->result);
 	if (lacked_room(&watch))
 		return pf_fail(&report->error, "the disk or the quota is full at %s", watch.disk);
 	return !report->failed && pf_confinement_save(&run->confinement, &report->error);
