@@ -219,6 +219,17 @@ test_expect_success 'a small innermost loop is audited in the finished plan, and
 	is "1:modulo,15/16" "$(query counts plan | cut -d " " -f 1 | sort -u)"
 '
 
+test_expect_success 'the audit holds a loop to its share of the time, and not to that of the statements' '
+	program 0.01 training 0.3::inner <<-\EOF &&
+	function loses(loop, strategy, rate, is_scaled, input) { return 0 }
+	BEGIN { real[1] = 0.1 }
+	EOF
+	sed -i "s/	0.3	0.3	1	/	0.3	0.1	0.333	/" "$tables/loops.tsv" &&
+	decide gather &&
+	chooses "1:modulo,15/16" &&
+	has_rows counts
+'
+
 test_expect_success 'a step that fails on one input is spared the others' '
 	program 0.05 "training training training" 0.6 0.3 0.2 <<-\EOF &&
 	function loses(loop, strategy, rate, is_scaled, input) { return loop == 3 ? 0 : 0.04 }

@@ -88,7 +88,10 @@ function audit_member(single, plan,    rest, input, real, promised) {
 		return verdict[single] == "ok" ? "" : reason[single]
 	}
 	is_vouched[single] = 1
-	promised = 1 - (1 - trial_saving(plan, input)) / (1 - trial_saving(rest, input))
+
+	# A vectorised loop has many statements for its time, and the plan has counted only on the time.
+	promised = (1 - (1 - trial_saving(plan, input)) / (1 - trial_saving(rest, input))) * \
+		min(of_site(site_of(single), "weight") + 0, 1)
 	return real > 0 && real >= MIN_REAL_SAVING * promised ? "" : IDLE_REASON
 }
 
