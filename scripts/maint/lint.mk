@@ -31,16 +31,15 @@ lint-cppcheck: $(RUNTIME_STRINGS)
 		'-DFOR_EACH_FUNCTION_WITH_GIMPLE_BODY(n)=while ((n = next()))' \
 		'-DPRIx64="lx"' $(filter %.cc,$(C_FILES))
 
-SHELLCHECK = xargs -n 1 -P 2 shellcheck --source-path=SCRIPTDIR
+SHELLCHECK = xargs -n 2 -P 2 shellcheck --external-sources --source-path=SCRIPTDIR
 SHELL_PARTS = $(shell grep -L '^.!/bin/' $(SHELL_FILES) | grep -e /lib/ -e recipes)
 SHELL_WHOLES = $(filter-out $(SHELL_PARTS),$(SHELL_FILES))
-HAS_PARTS = '^\. .*\(/lib/\|recipes\)'
 
 # Whether a variable is set shows only in a whole command, with all the parts that it sources.
 lint-shell:
-	printf '%s\n' $(SHELL_PARTS) | $(SHELLCHECK) --exclude=SC1091,SC2154
-	grep -L $(HAS_PARTS) $(SHELL_WHOLES) | $(SHELLCHECK) --external-sources
-	grep -l $(HAS_PARTS) $(SHELL_WHOLES) | $(SHELLCHECK) --external-sources --check-sourced
+	printf '%s\n' $(SHELL_PARTS) | $(SHELLCHECK) --exclude=SC2154
+	printf '%s\n' $(SHELL_WHOLES) | $(SHELLCHECK)
+	grep -l '^\. .*\(/lib/\|recipes\)' $(SHELL_WHOLES) | $(SHELLCHECK) --check-sourced --include=SC2154
 
 format:
 	clang-format -i $(C_FILES)
