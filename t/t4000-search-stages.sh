@@ -177,6 +177,17 @@ test_expect_success 'validation can only turn a plan down, and has then taken pa
 	done
 '
 
+test_expect_success 'an input that has turned a plan down costs only the knobs that harm it' '
+	program 0.1 "training validation" 0.3 0.25 0.2 0.1 <<-\EOF &&
+	function loses(loop, strategy, rate, is_scaled, input) {
+		return input == 2 && (loop == 3 || (loop == 1 && rate > 0.8)) ? 0.3 : loop == 1 ? rate / 20 : 0.001
+	}
+	EOF
+	chooses "1:modulo,3/4 2:modulo,15/16 4:modulo,15/16" &&
+	is 2 "$(query plans plan stage=settle | wc -l)" &&
+	is yes "$(query choice validation_chose)"
+'
+
 test_expect_success 'a loop that a later one has made idle is dropped' '
 	program 0.05 training 0.9 0.6 <<-\EOF &&
 	function loses(loop, strategy, rate, is_scaled, input) { return loop == 1 ? 0.04 : 0 }

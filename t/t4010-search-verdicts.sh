@@ -49,7 +49,7 @@ test_expect_success 'a small gain does not crowd out a large one, and the flags 
 test_expect_success 'a plan that fails on a validation input is cut back, and is then not validated' '
 	new_project back two-loops &&
 	search --out back.out --train back/4.in --validate back/9.in back/app.conf 0.10 >report &&
-	says "Backed off from step .* a loss of 0.13 on 9.in" &&
+	says "Backed off from a plan of 2 knobs, .* a loss of 0.13 on 9.in" &&
 	says "Train on 9.in too" &&
 	is "$(loop_named first back/program.c)" "$(planned_loops back.out/plan.conf)" &&
 	grep "^9.in	validation	0.04	" back.out/inputs.tsv &&
@@ -61,10 +61,11 @@ test_expect_success 'a plan that fails on a validation input is cut back, and is
 test_expect_success 'an input that has turned one plan down turns the next down without a build' '
 	echo 30 >back/30.in &&
 	sed -i "s/first\[2000000\], second\[1000000\]/first[1000000], second[2000000]/" back/program.c &&
-	search --out hard.out --train back/4.in --validate back/30.in back/app.conf 0.10 >report 2>err &&
-	says "Backed off from step .* a loss of 0.34 on 30.in). So did . other plan" &&
+	search --budget 1h --out hard.out --train back/4.in --validate back/30.in back/app.conf 0.10 >report 2>err &&
+	says "Backed off from .* a loss of 0.34 on 30.in" &&
 	is "$(loop_named first back/program.c)" "$(planned_loops hard.out/plan.conf)" &&
-	is 2 "$(grep -c "^building .* (final)" err)"
+	is 2 "$(grep -c "the final check of" err)" &&
+	is 1 "$(grep -c "^building .* (final)" err)"
 '
 
 test_expect_success 'the report warns of output that a plan drops and the extractor does not miss' '

@@ -267,7 +267,7 @@ function why_of(row, site,    verdict, why) {
 	why = fate_in_plans(get("singles", row, "single"))
 	if (verdict == "ok" && why == "") {
 		why = get("singles", row, "fate")
-		if (rows["setbacks"])
+		if (rows["setbacks"] && rows["proposal"] && get("proposal", 1, "plan") != chosen)
 			sub(/the plan/, "a plan that was given up", why)
 	}
 	if (verdict == "ok")

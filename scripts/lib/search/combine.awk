@@ -109,6 +109,7 @@ BEGIN {
 	if (classic == "yes") {
 		combine_classically()
 	} else {
+		read_objectors()
 		add_greedily()
 		improve_plan()
 		keep_other_points()

@@ -122,6 +122,16 @@ function fallback_from(plan,    qos, milder) {
 	return milder != "" || ++last_resorts > MAX_LAST_RESORTS ? milder : best_point(bound + 0, 1e300)
 }
 
+# The plans after those were chosen anew, so they are no longer among the points.
+function note_given_up(    row, plan) {
+	for (row = 1; row <= rows["plans"]; row++)
+		if (get("plans", row, "stage") == "settle" && role[get("plans", row, "failed_on")] == "validation" &&
+		    !((plan = get("plans", row, "plan")) in point_row)) {
+			is_tried[plan] = 1
+			note_setback(plan, "settle")
+		}
+}
+
 # After one that is no faster, the rest promise even less, and each try is a chance to be lucky.
 function settle_best(    plan) {
 	plan = get("proposal", 1, "plan")
@@ -249,6 +259,7 @@ BEGIN {
 	read_results()
 	create("requests")
 	create("setbacks")
+	note_given_up()
 	if (rows["proposal"])
 		settle_best()
 	settle_rivals()

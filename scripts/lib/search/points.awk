@@ -86,6 +86,30 @@ function failing_input(plan, first,    i, input, is_passed, missing) {
 	exit
 }
 
+# A validation input that has turned a final plan down has taken part in the choice.  From then on
+# every plan must pass it, which shows the knobs at fault as no retreat along the steps would.
+function read_objectors(    row, input, is_validation) {
+	for (row = 1; row <= rows["inputs"]; row++)
+		is_validation[get("inputs", row, "input")] = get("inputs", row, "role") == "validation"
+	for (row = 1; row <= rows["plans"]; row++)
+		if (is_validation[input = get("plans", row, "failed_on")] && get("plans", row, "stage") == "settle" &&
+		    get("plans", row, "verdict") == "over-bound") {
+			objector[++objector_count] = input
+			is_validation[input] = 0
+		}
+}
+
+# If a trial is yet to be made, the stage ends here.
+function meets_objection(plan,    i) {
+	for (i = 1; i <= objector_count; i++) {
+		if (!has_trial(plan, objector[i]))
+			exit
+		if (fails_on(plan, objector[i]))
+			return 1
+	}
+	return 0
+}
+
 # For a plan that has been tried on this input only.  Its count is in proportion to the current plan's.
 function summarise_partly(name, plan, input) {
 	summarise(name, plan, input)
@@ -112,6 +136,9 @@ function judge_point(plan, first,    name, input) {
 		if (varies_too_much(name)) {
 			verdict[name] = "over-bound"
 			reason[name] = "its loss varies too much between the inputs"
+		} else if (meets_objection(plan)) {
+			verdict[name] = "over-bound"
+			reason[name] = "it loses too much on a validation input"
 		}
 	} else {
 		summarise_partly(name, plan, input)
