@@ -188,7 +188,7 @@ describe_patch () {
 	test -z "$speedup" || printf 'Speedup %.2f (95%% interval %.2f to %.2f). ' "$speedup" "$low" "$high"
 	echo "Loss $(show_loss "$loss") on the worst input."
 	test -z "$speedup" || holds "$low > 1" ||
-		echo "Those runs do not prove a gain; \"perforate check --patch\" times it for longer."
+		echo "Those runs do not prove a gain; time it on a quiet machine before you merge it."
 	printf 'Built without the plugin, it has the same %s as %s on every input.\n' \
 		"$(test "$likeness" = same && echo output || echo loss)" \
 		"$(test -s "$1/left-out" && echo "a plan of those knobs" || echo "the plan")"
