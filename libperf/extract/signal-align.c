@@ -81,7 +81,7 @@ bool pf_signal_align(const struct pf_signal *original, struct pf_signal *other,
 	if (!spectra || !aligned) {
 		free(spectra);
 		free(aligned);
-		return pf_fail_at(error, other->name, 0, "out of memory");
+		return pf_out_of_memory(error);
 	}
 	delay = find_delay(spectra, original, other);
 	free(spectra);

@@ -265,13 +265,14 @@ function nearness_of(row,    verdict, fate) {
 function why_of(row, site,    verdict, why) {
 	verdict = get("singles", row, "verdict")
 	why = fate_in_plans(get("singles", row, "single"))
-	if (verdict == "ok" && why == "") {
+	if (verdict == "ok" && why != "")
+		return why
+	if (verdict == "ok") {
 		why = get("singles", row, "fate")
 		if (rows["setbacks"] && rows["proposal"] && get("proposal", 1, "plan") != chosen)
 			sub(/the plan/, "a plan that was given up", why)
-	}
-	if (verdict == "ok")
 		return why
+	}
 	if (site in is_unfinished && nearness_of(row) < 9)
 		return "its other settings were not reached in time"
 	why = get("singles", row, "reason")

@@ -20,8 +20,9 @@ judge_input () {
 failure_on () {
 	local reason="$4"
 
+	test "$2" != ok || return 0
 	test "$reason" != - || reason="a loss of $(calculate %.4g "$3")$(on_input "$1")"
-	test "$2" = ok || printf '%s\n' "$2 $1 $reason"
+	printf '%s\n' "$2 $1 $reason"
 }
 
 # written_share TRIAL INPUT: of the bytes that the original writes, where not all of those are judged
