@@ -68,6 +68,15 @@ test_expect_success 'small loops are folded away unless --all' '
 	view text --all | grep "    a.c:1:1@f30"
 '
 
+test_expect_success 'a long tree keeps its larger loops, and more of them for a higher --top' '
+	run 1 "$(process 0 1000)" "$unit" "$(for i in $(seq 40); do loop "f$i"; done)" thread \
+		"$(context 0 1 900)" "$(for i in $(seq 2 40); do context 1 "$i" $((i > 9 ? 15 : 25)); done)" &&
+	view text >out &&
+	grep "^31 more under 2.0%" out &&
+	view text --top 14 >out &&
+	! grep "more under" out
+'
+
 test_expect_success 'long names are cut to fit the tree into 100 columns, at a character' '
 	long=$(printf "é%.0s" $(seq 90)) &&
 	odd_loop "$long" some/folder/b.c &&

@@ -16,11 +16,12 @@ enum {
 	DEEPEST_INDENTED = 12, /* below this level, a number stands for the indentation */
 	SHORTEST_FUNCTION = 8, /* what is kept of its name, however little room there is */
 	SHORT_TREE = 20,       /* a tree with no more rows is shown whole */
+	ROWS_PER_HOT_LOOP = 3, /* a longer tree has at most so many, for each that --top asks for */
 };
 
 struct tree {
 	struct pf_grid grid;
-	double least_cost; /* of a row that is shown */
+	double least_coverage; /* of a row that is shown */
 	size_t levels;
 	size_t shown;
 	size_t hidden;
@@ -34,20 +35,36 @@ static struct pf_subject subject_of(const struct pf_profile_context *context)
 	return (struct pf_subject){context->loop, context->cost, context->self};
 }
 
-static double least_cost(const struct pf_report *report)
+static size_t rows_from(const struct pf_report *report, double cost)
 {
 	const struct pf_profile *const profile = report->profile;
 	size_t rows = 0;
 
 	for (size_t i = 1; i < profile->context_count; i++)
-		rows += pf_report_has_context(report, &profile->contexts[i]);
-	return report->options.all || rows <= SHORT_TREE ? -INFINITY
-							 : PF_SMALL_COVERAGE * profile->total;
+		rows += pf_report_has_context(report, &profile->contexts[i]) &&
+			profile->contexts[i].cost >= cost;
+	return rows;
+}
+
+/* The share of the total, from a few round ones, below which rows are left out. */
+static double least_coverage(const struct pf_report *report)
+{
+	static const double shares[] = {PF_SMALL_COVERAGE, 0.01, 0.02, 0.03, 0.05};
+	const size_t most = MAX(SHORT_TREE, ROWS_PER_HOT_LOOP * report->top_count);
+	size_t i = 0;
+
+	if (report->options.all || rows_from(report, -INFINITY) <= SHORT_TREE)
+		return 0;
+	while (i + 1 < ARRAY_SIZE(shares) &&
+	       rows_from(report, shares[i] * report->profile->total) > most)
+		i++;
+	return shares[i];
 }
 
 static bool is_small(const struct tree *tree, const struct pf_profile_context *context)
 {
-	return context->cost < tree->least_cost && !context->loop->lacks_cost;
+	return tree->least_coverage > 0 && !context->loop->lacks_cost &&
+	       context->cost < tree->least_coverage * tree->grid.report->profile->total;
 }
 
 static struct tree measure_tree(const struct pf_report *report)
@@ -58,7 +75,7 @@ static struct tree measure_tree(const struct pf_report *report)
 	};
 	struct tree tree = {
 		.grid = pf_grid_start(report, figures, ARRAY_SIZE(figures)),
-		.least_cost = least_cost(report),
+		.least_coverage = least_coverage(report),
 	};
 
 	for (size_t i = 1; i < report->profile->context_count; i++) {
@@ -139,7 +156,7 @@ static void put_tree(const struct pf_report *report)
 		fputs("? could not be measured\n", out);
 	if (tree.hidden)
 		fprintf(out, "%zu more under %.1f%% each; --all shows them\n", tree.hidden,
-			100 * PF_SMALL_COVERAGE);
+			100 * tree.least_coverage);
 	if (tree.shown || tree.hidden)
 		fputc('\n', out);
 }
