@@ -31,15 +31,13 @@ lint-cppcheck: $(RUNTIME_STRINGS)
 		'-DFOR_EACH_FUNCTION_WITH_GIMPLE_BODY(n)=while ((n = next()))' \
 		'-DPRIx64="lx"' $(filter %.cc,$(C_FILES))
 
-SHELLCHECK = xargs -n 2 -P 2 shellcheck --external-sources --source-path=SCRIPTDIR
 SHELL_PARTS = $(shell grep -L '^.!/bin/' $(SHELL_FILES) | grep -e /lib/ -e recipes)
 SHELL_WHOLES = $(filter-out $(SHELL_PARTS),$(SHELL_FILES))
 
 # Whether a variable is set shows only in a whole command, with all the parts that it sources.
 lint-shell:
-	printf '%s\n' $(SHELL_PARTS) | $(SHELLCHECK) --exclude=SC2154
-	printf '%s\n' $(SHELL_WHOLES) | $(SHELLCHECK)
-	grep -l '^\. .*\(/lib/\|recipes\)' $(SHELL_WHOLES) | $(SHELLCHECK) --check-sourced --include=SC2154
+	printf '%s\n' $(SHELL_PARTS) | xargs -n 8 -P 2 shellcheck --exclude=SC1091,SC2154
+	printf '%s\n' $(SHELL_WHOLES) | xargs -n 1 -P 2 sh scripts/maint/check-command.sh
 
 format:
 	clang-format -i $(C_FILES)
