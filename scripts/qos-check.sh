@@ -189,6 +189,7 @@ case $operands${patch_file:+/patch} in
 1/patch) application=$plan plan='' ;;
 *) refuse "give APP and PLAN, or --patch FILE and APP; try --help" ;;
 esac
+test "$proves" = yes || refuse "--no-proof is an option of perforate patch; try --help"
 describe_program
 if test -n "$plan"
 then

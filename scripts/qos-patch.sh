@@ -21,6 +21,7 @@ written is named and left out.  The exit status is 1 if none can.
 
   --bound BOUND     the most loss, as 0.10 or 10% (the plan's)
   --no-timing       measure only the losses
+  --no-proof        only print it, after one build; nothing is run or measured
   --train FILE      an input in place of the application's; repeatable
   --validate FILE   likewise
 
@@ -50,6 +51,38 @@ measure_alone () {
 	figures_for "$knob" "$speedup" "$worst"
 }
 
+print_draft () {
+	local shortest_input=1
+
+	prepare_builds
+	printf '%s\n' "$entries" | sed "s/$tab.*/$tab./" >"$state/patch/figures"
+	draft_patch "$knobs" "$state/patch"
+	need_diff
+	printf '%s\n\n' "$PATCH_SUBJECT" "This is a draft: it has not been built, run or compared with the plan."
+	cat "$state/patch/diff"
+}
+
+print_proved () {
+	local entry
+
+	study_program
+	while IFS= read -r entry <&3
+	do
+		measure_alone "$entry"
+	done >"$state/patch/figures" 3<<-EOF
+	$entries
+	EOF
+	make_patch "$knobs" "$state/patch" "$(test "$timing" = no || echo "$FINAL_EFFORT")"
+	need_diff
+	describe_patch "$state/patch" >&2
+	print_patch "$state/patch"
+}
+
+need_diff () {
+	describe_omissions "$state/patch" >&2
+	test -s "$state/patch/diff" || die "no knob of $plan can be written"
+}
+
 parse_arguments "$@"
 test "$operands" = 2 || refuse "give APP and PLAN; try --help"
 test -z "$patch_file$least_speedup" || refuse "--patch and --speedup are options of a check; try --help"
@@ -59,18 +92,11 @@ load_plan
 entries=$(printf '%s\n' "$knobs" | without_options)
 test -n "$entries" || die "$plan has no knob on the source, so there is nothing to patch"
 copy_program
-study_program
-
 mkdir "$state/patch"
-while IFS= read -r entry <&3
-do
-	measure_alone "$entry"
-done >"$state/patch/figures" 3<<-EOF
-$entries
-EOF
-make_patch "$knobs" "$state/patch" "$(test "$timing" = no || echo "$FINAL_EFFORT")"
-describe_omissions "$state/patch" >&2
-test -s "$state/patch/diff" || die "no knob of $plan can be written"
-describe_patch "$state/patch" >&2
-print_patch "$state/patch"
+if test "$proves" = yes
+then
+	print_proved
+else
+	print_draft
+fi
 test -s "$state/patch/left-out" || rm -f "$logs"/*.log

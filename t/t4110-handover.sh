@@ -21,6 +21,11 @@ test_expect_success 'a search by flags leaves a patch that does what the plan do
 	is 2 "$(grep -c "^+	" "$results/plan.patch")"
 '
 
+test_expect_success 'the comment of a lone knob has the speedup of its plan, and the header the doubts' '
+	grep -F "speedup $(sed -n "s/^Speedup \([^ ]*\) .*wall clock.*/\1/p" report), loss" "$results/plan.patch" &&
+	sed -n 3p "$results/plan.patch" | grep "probably too weak"
+'
+
 test_expect_success 'the report leads with the result, says why, and fits in 100 columns' '
 	is "Result/What to do next/What each knob adds/Why each knob is forgiving" \
 		"$(grep -E "^(Result|Wh[a-z ]*)\$" report | head -n 4 | paste -s -d /)" &&
@@ -93,6 +98,16 @@ test_expect_success 'a knob that cannot be written, or is written wrongly, is na
 	grep "same output as a plan of those knobs" parts.patch &&
 	grep "^+.*i < 40; i += 2" parts.patch &&
 	grep -F "Runs 1 iteration in 2: loss $(sed -n "s/^Loss \([^ ]*\) on .*/\1/p" parts.patch). " parts.patch
+'
+
+test_expect_success 'a draft says what it is, and needs no run' '
+	sed -i "s,\./parts,false," parts/app.conf &&
+	perforate patch --no-proof parts/app.conf plan.conf >draft.patch 2>err &&
+	grep "^This is a draft" draft.patch &&
+	grep "^Left out: parts.c:8,every,2, since" err &&
+	grep -F "/* Runs 1 iteration in 2. */" draft.patch &&
+	patch --dry-run -p1 -d parts <draft.patch &&
+	test_expect_code 2 perforate check --no-proof parts/app.conf plan.conf
 '
 
 test_done

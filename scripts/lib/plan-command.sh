@@ -36,8 +36,8 @@ set_option () {
 }
 
 parse_arguments () {
-	operands=0 application='' plan='' patch_file='' bound='' least_speedup='' timing=yes train='' validate=''
-	extract_command='' metric='' output_limits='' given_options=''
+	operands=0 application='' plan='' patch_file='' bound='' least_speedup='' timing=yes proves=yes
+	train='' validate='' extract_command='' metric='' output_limits='' given_options=''
 	while test $# -gt 0
 	do
 		case ${1%%=*} in
@@ -48,6 +48,10 @@ parse_arguments () {
 		--no-timing)
 			need_bare_flag "$1"
 			timing=no
+			;;
+		--no-proof)
+			need_bare_flag "$1"
+			proves=no
 			;;
 		--unconfined)
 			need_bare_flag "$1"
@@ -116,10 +120,14 @@ copy_program () {
 	copy_source
 }
 
-study_program () {
+prepare_builds () {
 	copy_inputs
 	key_store
 	install_compilers
+}
+
+study_program () {
+	prepare_builds
 	study_original
 	run_as "$on"
 	choose_clock

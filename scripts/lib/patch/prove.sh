@@ -13,6 +13,8 @@
 
 . "$root/scripts/lib/patch/diff.sh"
 
+PATCH_SUBJECT='Trade a little quality for speed'
+
 # measure_edits INPUT KNOBS
 measure_edits () {
 	need_build final "$2"
@@ -153,6 +155,26 @@ blame_knob () {
 	printf '%s\t%s\n' "$(printf '%s\n' "$1" | without_options | sed -n "${bad}s/$tab.*//p")" "${fault#fault }"
 }
 
+# leave_out KNOBS FAULTS: prints the other knobs
+leave_out () {
+	printf '%s\n' "$2" >>"$patching/left-out"
+	: >"$patching/diff"
+	printf '%s\n' "$1" | awk -F "$tab" 'NR == FNR { is_out[$1]; next } !($1 in is_out)' "$patching/left-out" -
+}
+
+# draft_patch KNOBS FOLDER: only its "diff" and "left-out"; nothing is run
+draft_patch () {
+	local knobs="$1" patching="$2" faults
+
+	: >"$patching/left-out"
+	while test -n "$(printf '%s\n' "$knobs" | without_options)"
+	do
+		faults=$(write_diff "$knobs" "$patching/diff")
+		test -n "$faults" || break
+		knobs=$(leave_out "$knobs" "$faults")
+	done
+}
+
 # make_patch KNOBS FOLDER EFFORT: without an effort, it is not timed
 make_patch () {
 	local whole_plan="$1" knobs="$1" patching="$2" faults proof='' patched pairs
@@ -164,10 +186,7 @@ make_patch () {
 		test -n "$faults" || proof=$(prove "$knobs")
 		test -n "$faults" || test "${proof%% *}" = ok || faults=$(blame_knob "$knobs" "$proof")
 		test -n "$faults" || break
-		printf '%s\n' "$faults" >>"$patching/left-out"
-		knobs=$(printf '%s\n' "$knobs" | awk -F "$tab" 'NR == FNR { is_out[$1]; next } !($1 in is_out)' \
-			"$patching/left-out" -)
-		: >"$patching/diff"
+		knobs=$(leave_out "$knobs" "$faults")
 	done
 	printf '%s\n' "$knobs" >"$patching/knobs"
 	test -s "$patching/diff" || return 0
@@ -199,12 +218,12 @@ describe_omissions () {
 	sed "s/^/Left out: /; s/$tab/, since /; s/\$/./" "$1/left-out"
 }
 
-# print_patch FOLDER: patch and Git pass over the text before a diff
+# print_patch FOLDER [DOUBTS]: patch and Git pass over the text before a diff
 print_patch () {
-	printf '%s\n' "Trade a little quality for speed" ''
+	printf '%s\n\n' "$PATCH_SUBJECT" ${2:+"$2"}
 	describe_patch "$1"
 	echo "perforate measured the loss of output quality by the metric $app_metric; 0 is the same output."
-	echo "The figures in each comment are for that change alone, on the training inputs."
+	echo "The figures in each comment are for that change alone; its loss is on the training inputs."
 	describe_omissions "$1"
 	sed -n "s/^\(.*\)${tab}option\$/It was measured with the option \1./p" "$1/knobs"
 	echo

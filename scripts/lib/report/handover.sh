@@ -16,7 +16,7 @@ figures_of_member () {
 
 	unpack "$(query singles 'speedup basis qos' single="$1")" speedup basis loss
 	test "$basis" != estimate || speedup="~$speedup"
-	timed=$(query timings speedup plan="$1" scope=training | tail -n 1)
+	timed=$(query timings speedup plan="$1" scope=all | tail -n 1)
 	speedup=${timed:-$speedup}
 	knobs_of "$1" | while IFS=$tab read -r knob _
 	do

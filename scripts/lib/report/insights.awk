@@ -38,7 +38,7 @@ function say(single, topic, text) {
 function take_timings(    row, single) {
 	for (row = 1; row <= rows["timings"]; row++) {
 		single = get("timings", row, "plan")
-		if (single in single_row && get("timings", row, "scope") == "training") {
+		if (single in single_row && get("timings", row, "scope") == "all") {
 			cell["singles", single_row[single], "speedup"] = get("timings", row, "speedup")
 			cell["singles", single_row[single], "basis"] = "measured"
 		}

@@ -76,6 +76,12 @@ explain_unjudged () {
 		"A search drops any work whose result is not judged: make sure that all of the output is."
 }
 
+# explain_doubts PLAN STAGE: of the metric, which whoever reviews the patch must see too
+explain_doubts () {
+	query insights text topic=weak
+	explain_unjudged "$1" "$2"
+}
+
 # explain_empty_plan ENDING
 explain_empty_plan () {
 	local loop=loop
@@ -186,7 +192,7 @@ explain_plan () {
 explain_result () {
 	local notes
 
-	notes=$(query insights text topic=weak && explain_unjudged "$2" "$3" && explain_ending "$1" &&
+	notes=$(explain_doubts "$2" "$3" && explain_ending "$1" &&
 		{ test ! -f "$state/remarks" || cat "$state/remarks"; } && explain_setbacks)
 	test -z "$notes" || printf '%s\n\n' "$notes"
 	if test "$2" = none
@@ -240,6 +246,16 @@ from_here () {
 	printf '%s\n' "${published#"$(pwd -P)/"}/$1"
 }
 
+# A second figure for the same change needs a word.
+compare_patch_with_plan () {
+	local low high
+
+	unpack "$(figures_of "$(query choice plan)" "$(query choice stage)" all)" _ low high _
+	awk -v low="$low" -v high="$high" 'NR == 2 && $2 <= high + 0 && $3 >= low + 0 {
+		print "Its speedup is from runs of its own, and agrees with the plan\047s within their noise."
+	}' "$state/patch/result"
+}
+
 # explain_next KNOBS
 explain_next () {
 	local settings
@@ -260,6 +276,7 @@ explain_next () {
 		printf '%s\n\n  %s\n\n' "Read the patch, and apply it in the source's folder:" \
 			"patch -p1 <$(shell_quote "$(from_here "$patch_name")")"
 		describe_patch "$state/patch"
+		compare_patch_with_plan
 	elif test -d "$state/patch"
 	then
 		echo "No knob could be written as a patch."

@@ -102,7 +102,9 @@ write_results () {
 	cp "$tables/each_point.tsv" "$results/front.tsv"
 	write_plans "$results"
 	test -n "$application" || write_application >"$results/$app_file_name"
-	test ! -s "$state/patch/diff" || print_patch "$state/patch" >"$results/$patch_name"
+	test ! -s "$state/patch/diff" ||
+		print_patch "$state/patch" "$(explain_doubts "$(query choice plan)" "$(query choice stage)")" \
+			>"$results/$patch_name"
 	! has_rows each_point || run_awk report/front-picture bound="$bound" <"$tables/each_point.tsv" >"$results/front.svg"
 	write_report "$1" >"$results/report.txt"
 	write_page "$results" "$1" >"$results/report.html"
