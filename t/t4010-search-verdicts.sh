@@ -94,6 +94,17 @@ test_expect_success VALGRIND 'a loop that leaves memory unset is not planned; th
 	test ! -s knobs
 '
 
+test_expect_success VALGRIND 'one failed check finds all the loops that leave memory unset' '
+	new_project twice unset &&
+	sed -i "s/^int main(void)/int fill(void)/; s/CELLS 2000000/CELLS 400000/" twice/program.c &&
+	sed -n "/^int fill/,\$ { s/int fill/int refill/; s/fills/again/; p }" twice/program.c >again &&
+	cat again >>twice/program.c &&
+	echo "int main(void) { return fill() + refill(); }" >>twice/program.c &&
+	full_search --no-patch --out twice.out twice/app.conf 0.10 2>err &&
+	is 1 "$(grep -c "it failed: memory-error" err)" &&
+	is 2 "$(grep "	memory-error	" twice.out/single.tsv | cut -f 1 | sort -u | wc -l)"
+'
+
 test_expect_success VALGRIND 'the memory errors of the original are not held against a loop' '
 	new_project sloppy harmless &&
 	sed -i "s/return 0;/if (*(volatile char *)malloc(1) == 42) puts(\"?\"); &/" sloppy/program.c &&

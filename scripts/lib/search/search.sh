@@ -39,8 +39,11 @@ BATCH=12
 # A plan is verified on the way if it promises this much more than the best so far, and so many
 # trials have been made since the last that verifying is the smaller part of the work.
 FIRST_GAIN=1.2
-MILESTONE_GAIN=1.5
+MILESTONE_GAIN=1.25
 MILESTONE_RUNS=100
+
+# With a budget, this much is verified however few the trials.
+LEAP_GAIN=1.5
 
 # Any gain that a clock can show is worth verifying when a budget may end the search.
 BUDGET_GAIN=1.05
@@ -199,9 +202,12 @@ combine_singles () {
 		if is_shorter_than $((2 * verifying_seconds))
 		then
 			verify_proposal $CLOSING_GAIN
-		elif test -n "$budget" || test "$runs_since_verifying" -ge $MILESTONE_RUNS
+		elif test "$runs_since_verifying" -ge $MILESTONE_RUNS
 		then
 			verify_proposal $MILESTONE_GAIN
+		elif test -n "$budget"
+		then
+			verify_proposal $LEAP_GAIN
 		fi
 		mv "$state/requests" "$tables/requests.tsv"
 		serve_requests

@@ -142,7 +142,7 @@ check_halves_ahead () {
 	check_halves_ahead "${1#"$half "}" "$2" "$3" $((($4 - 1) / 2))
 }
 
-# blame_member PLAN INPUT REASON: by halves, if one alone is at fault
+# blame_member PLAN INPUT REASON: by halves.  Sets $culprit, if one alone is at fault.
 blame_member () {
 	local suspects="$1" half result
 
@@ -160,6 +160,21 @@ blame_member () {
 		esac
 	done
 	add_row faults "$half" "$(query steps step | wc -l)" "${result%% *}" "${result#* }"
+	culprit=$half
+}
+
+# blame_members PLAN INPUT REASON.  One fault hides the next, and all that is built on that is in vain.
+blame_members () {
+	local rest="$1" culprit result=failed
+
+	while test "${result%% *}" != ok
+	do
+		culprit=''
+		blame_member "$rest" "$2" "$3"
+		test -n "$culprit" && test "$culprit" != "$rest" || return 0
+		rest=$(echo "$rest" | tr ' ' '\n' | grep -vxF -e "$culprit" | paste -s -d ' ' -)
+		result=$(check_part "$rest" "$2" "$3")
+	done
 }
 
 # add_timing PLAN STAGE SCOPE PAIRS_FILE INPUTS
@@ -266,12 +281,7 @@ verify_plan () {
 	announce verifying "it failed: $(printf '%s\n' "$failure" | sed 's/ [^ ]*/,/')"
 	unpack "$failure" failure input reason
 	case $1/$failure in
-	[0-9]*/memory-error | [0-9]*/unchecked)
-		blame_member "$1" "$input" "$failure $reason"
-
-		# The rest may hide another fault, and all that is built on that would be in vain.
-		runs_since_verifying=$MILESTONE_RUNS
-		;;
+	[0-9]*/memory-error | [0-9]*/unchecked) blame_members "$1" "$input" "$failure $reason" ;;
 	esac
 }
 
