@@ -37,7 +37,7 @@ FIRST_BATCH=3
 BATCH=12
 
 # A plan is verified on the way if it promises this much more than the best so far, and so many
-# trials have been made since the last that verifying is the smaller part of the work.
+# trials have been made since the last, for each two workers, that verifying is the smaller part of the wait.
 FIRST_GAIN=1.2
 MILESTONE_GAIN=1.25
 MILESTONE_RUNS=100
@@ -202,7 +202,7 @@ combine_singles () {
 		if is_shorter_than $((2 * verifying_seconds))
 		then
 			verify_proposal $CLOSING_GAIN
-		elif test "$runs_since_verifying" -ge $MILESTONE_RUNS
+		elif test "$runs_since_verifying" -ge $((MILESTONE_RUNS * ((seats + 1) / 2)))
 		then
 			verify_proposal $MILESTONE_GAIN
 		elif test -n "$budget"
