@@ -9,7 +9,9 @@ ifeq ($(origin CC),default)
 CC = gcc
 endif
 CFLAGS ?= -O2 -g
-CXXFLAGS ?= -O2 -g
+
+# Enough for a backtrace.  With all of GCC's types the plugin is 46 MB, which each search would read.
+CXXFLAGS ?= -O2 -g1
 
 WARNINGS = -Wall -Wextra -Wshadow -Wconversion
 C_WARNINGS = $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings
