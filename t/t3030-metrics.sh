@@ -148,6 +148,17 @@ test_expect_success FFMPEG 'PSNR and bits per frame come from decoding the strea
 	test_cmp expect actual
 '
 
+test_expect_success FFMPEG 'the frame rate of a clip does not change its PSNR' '
+	for rate in 1/2 15 30000/1001 60
+	do
+		clip paced.y4m 6 32x32 -r $rate &&
+		clip paced-off.y4m 6 32x32 -r $rate -vf lutyuv=val+5:val+5:val+5 &&
+		psnr_and_bitrate paced.y4m paced-off.y4m >actual &&
+		test "$(head -n 1 actual)" = 34.151404 ||
+			return 1
+	done
+'
+
 test_expect_success FFMPEG 'a short, resized or undecodable stream has no PSNR' '
 	clip whole.y4m 4 32x32 &&
 	clip short.y4m 3 32x32 &&
