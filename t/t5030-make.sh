@@ -79,6 +79,16 @@ test_expect_success 'each goal gets only what it needs' '
 	installs "bison valgrind gnuplot-nox patch git clang ffmpeg fasttext munge slurm-client"
 '
 
+test_expect_success 'the benchmarks get all that their programs ask for' '
+	system flac cwebp fasttext X11/Xlib.h zlib.h netpbm/pam.h dpkg-source g++ gfortran cmake ffmpeg &&
+	set_up bench &&
+	sed -n "s/^packages = \[\(.*\)\];/\1/p" "$ROOT"/conf/*.conf "$ROOT"/doc/examples/pipeline/*.conf |
+		tr -s "\", " "\n" | grep . | sort -u >wanted &&
+	grep -x libnetpbm-dev wanted &&
+	tr " " "\n" <log >installed &&
+	test_must_fail grep -vxF -f installed wanted
+'
+
 test_expect_success 'perf comes from the package that this distribution has' '
 	system perf &&
 	set_up bench && installs linux-perf &&

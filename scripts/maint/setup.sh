@@ -29,8 +29,8 @@ uses_of () {
 	fuzz-cal) echo build clang libfuzzer ;;
 	test-compilers) echo build fortran ;;
 	test-packages) echo build fetch fortran builders ;;
-	test | test-long) echo build memcheck plot fetch git clang fortran builders video test cluster ;;
-	bench) echo build memcheck plot fetch git clang fortran builders video cluster bench ;;
+	test | test-long) echo build memcheck plot fetch git clang fortran builders video judges test cluster ;;
+	bench) echo build memcheck plot fetch git clang fortran builders video judges cluster bench ;;
 	*) echo build ;;
 	esac
 }
