@@ -31,7 +31,7 @@ check_unseen () {
 		test $? = 1 || die_with_log "$work/log" "the check failed"
 	for input in "$work/$program"/*
 	do
-		grep -F " on ${input##*/}" "$work/tap" || die_with_log "$work/log" "no verdict on ${input##*/}"
+		grep -e " on ${input##*/}\$" -e " on ${input##*/}[ :,]" "$work/tap" || die_with_log "$work/log" "no verdict on ${input##*/}"
 	done >"$work/verdicts"
 	cat "$work/verdicts"
 	awk -v program="$program" -v count=$COUNT -v target=$TARGET '/^not ok/ { over++ } END {
