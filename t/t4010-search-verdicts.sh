@@ -94,6 +94,15 @@ test_expect_success VALGRIND 'a loop that leaves memory unset is not planned; th
 	test ! -s knobs
 '
 
+test_expect_success VALGRIND 'a loss that only the real build has is traced to unset memory' '
+	new_project stale stale &&
+	loop=$(loop_named fills stale/program.c) &&
+	full_search --no-patch --only "${loop%:}" --out stale.out stale/app.conf 0.10 2>err &&
+	grep "it failed: memory-error" err &&
+	test_must_fail grep "it failed: over-bound" err &&
+	grep "^$loop.*	0	.*	memory-error	" stale.out/single.tsv
+'
+
 test_expect_success VALGRIND 'one failed check finds all the loops that leave memory unset' '
 	new_project twice unset &&
 	sed -i "s/^int main(void)/int fill(void)/; s/CELLS 2000000/CELLS 400000/" twice/program.c &&

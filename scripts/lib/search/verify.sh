@@ -82,12 +82,15 @@ check_entries () {
 		echo "stale - the code of one of its knobs has changed"
 }
 
-# losses_agree PLAN STAGE: with its trials.  Two builds seldom make the same of an unset value.
-losses_agree () {
+# doubtful_input PLAN STAGE: where its loss is furthest from its trial's, if they differ.  Two builds
+# seldom make the same of an unset value.
+doubtful_input () {
 	{ query trials 'input qos' plan="$1" && query losses 'input qos' plan="$1" stage="$2"; } |
 		awk -v noise="$noise" '
-			$1 in tried && ($2 - tried[$1]) ^ 2 > (1e-9 + 2 * noise) ^ 2 { exit 1 }
-			{ tried[$1] = $2 }'
+			BEGIN { most = (1e-9 + 2 * noise) ^ 2 }
+			$1 in tried && ($2 - tried[$1]) ^ 2 > most { most = ($2 - tried[$1]) ^ 2; input = $1 }
+			{ tried[$1] = $2 }
+			END { print input }'
 }
 
 # A failure costs a slow run of the original, so the inputs after it are spared.
@@ -115,6 +118,26 @@ check_memories () {
 		fi
 		add_row memory "$1" "$2" "$input" "$rest"
 	done
+}
+
+# check_losses_and_memory PLAN STAGE KIND KNOBS OTHER_INPUTS
+check_losses_and_memory () {
+	local failure doubtful fault others='' trusts_valgrind=no
+
+	failure=$(check_losses "$1" "$2" "$3" "$4")
+	doubtful=$(doubtful_input "$1" "$2")
+	test "$2" = settle || test -n "$doubtful" || trusts_valgrind=yes
+	test "$doubtful" = "$shortest_input" || others=$doubtful
+	if test -z "$failure"
+	then
+		failure=$(check_memories "$1" "$2" "$3" "$4" "${5:-$others}")
+	elif test -n "$doubtful" && test "${failure%% *}" = over-bound
+	then
+		# A milder plan would drop innocent knobs, and keep one that reads unset memory.
+		fault=$(check_memories "$1" "$2" "$3" "$4" "$others")
+		test "${fault%% *}" != memory-error || failure=$fault
+	fi
+	printf '%s' "$failure"
 }
 
 # first_half PLAN
@@ -246,7 +269,7 @@ add_result () {
 
 # verify_plan PLAN verify|settle EXPECTED_SPEEDUP
 verify_plan () {
-	local kind=apply inputs='' what='verifying a plan' began knobs failure='' input reason trusts_valgrind=no
+	local kind=apply inputs='' what='verifying a plan' began knobs failure='' input reason
 
 	if test "$2" = settle
 	then
@@ -266,9 +289,7 @@ verify_plan () {
 	do
 		test -n "$failure" || test "$memcheck" = no || ahead check_memory $kind "$knobs" "$input"
 	done
-	test -n "$failure" || failure=$(check_losses "$1" "$2" $kind "$knobs")
-	test "$2" = settle || ! losses_agree "$1" "$2" || trusts_valgrind=yes
-	test -n "$failure" || failure=$(check_memories "$1" "$2" $kind "$knobs" "$inputs")
+	test -n "$failure" || failure=$(check_losses_and_memory "$1" "$2" $kind "$knobs" "$inputs")
 	test -n "$failure" || failure=$(check_time "$1" "$2" $kind "$knobs" "$3")
 	add_result "$1" "$2" "$3" "$failure"
 	runs_since_verifying=0
