@@ -4,7 +4,7 @@
 #
 # usage: unseen.sh [PROGRAM PLAN]
 #
-# A plan's losses on 20 inputs of which its search saw none.  They come from other packages than the
+# A plan's losses on 20 inputs of which its search saw none.  They come from other files than the
 # inputs in conf/ do.  Without arguments, each program is searched first.
 
 set -eu

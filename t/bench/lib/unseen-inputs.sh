@@ -8,7 +8,7 @@ PACKAGES='fillets-ng-data gem-doc openboard-common planetblupi-common python-kiv
 # Each is FILE:SECOND.
 SCENES='alea.mpg:0 anim-1.mov:0 cityCC0.mpg:0 cityCC0.mpg:5 cockatoo.mp4:0 cockatoo.mp4:5 cockatoo.mp4:10 history2.mkv:4
 homer.avi:0 intro.mpg:10 intro.mpg:40 oa4_launch.webm:1 oa4_launch.webm:5 play103.mkv:3 play110.mkv:3 realshort.mp4:0
-wannaworktogether.mp4:20 wannaworktogether.mp4:100 win005.mkv:5 win129.mkv:5'
+play105.mkv:3 play118.mkv:3 win005.mkv:5 win129.mkv:5'
 
 SOUNDS='intro.mpg:10 kufrik.ogg:0 menu.ogg:0 play103.mkv:0 renpyallstars.ogg:5 rybky01.ogg:5 rybky02.ogg:5 rybky03.ogg:5
 rybky04.ogg:5 rybky05.ogg:5 rybky06.ogg:5 rybky07.ogg:5 rybky09.ogg:5 rybky14.ogg:5 sunflower-slow-drag.ogg:10
