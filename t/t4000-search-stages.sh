@@ -285,6 +285,25 @@ test_expect_success 'an outer loop is trusted, until its plan falls far short' '
 	chooses 2:modulo,15/16
 '
 
+test_expect_success 'a plan that promises much more than an earlier one, and is no faster, has its knobs checked' '
+	for high in 3.1 4.5
+	do
+		program 0.01 training 0.7 0.2 <<-\EOF &&
+		function loses(loop, strategy, rate, is_scaled, input) { return 0 }
+		BEGIN { real[2] = 0 }
+		EOF
+		drive screen &&
+		add_row plans 1:modulo,15/16 verify ok 0 2.9 - - &&
+		add_row timings 1:modulo,15/16 verify training 2.9 2.8 3 2 - - - &&
+		add_row plans "1:modulo,15/16 2:modulo,15/16" verify ok 0 6.4 - - &&
+		add_row timings "1:modulo,15/16 2:modulo,15/16" verify training 3 2.8 $high 2 - - - &&
+		drive combine &&
+		query proposal plan >>proposed || return 1
+	done &&
+	printf "%s\n" 1:modulo,15/16 "1:modulo,15/16 2:modulo,15/16" >expect &&
+	test_cmp expect proposed
+'
+
 test_expect_success 'a loop that leaves memory unset is out at every rate, and only its trial says so' '
 	program 0.01 training 0.6 0.3 <<-\EOF &&
 	function loses(loop, strategy, rate, is_scaled, input) { return 0 }

@@ -8,7 +8,7 @@
 # A large gain is checked before it joins the plan, since it shapes all the later steps.  A small
 # one is audited in the finished plan, which runs faster under Valgrind.
 
-function read_checks(    row, plan, promised, key) {
+function read_checks(    row, key) {
 	MIN_GAIN_TO_CHECK = 1.15
 
 	# Below this gain in instructions, a clock would need minutes to tell.
@@ -16,6 +16,9 @@ function read_checks(    row, plan, promised, key) {
 
 	# Of the estimated saving, the least that instructions must bear out.
 	MIN_REAL_SAVING = 0.15
+
+	# A plan that promises this much more than another must be faster, even in a quick timing.
+	TELLING_GAIN = 1.25
 
 	IDLE_REASON = "the compiled loop saves too few instructions"
 
@@ -28,22 +31,38 @@ function read_checks(    row, plan, promised, key) {
 
 	load("plans")
 	for (row = 1; row <= rows["plans"]; row++)
-		if (get("plans", row, "stage") == "settle") {
-			promised[get("plans", row, "plan")] = get_number("plans", row, "expected")
-			has_setback = has_setback || get("plans", row, "verdict") != "ok"
-		}
-	load("timings")
-	for (row = 1; row <= rows["timings"]; row++) {
-		plan = get("timings", row, "plan")
-		if (plan in promised && get("timings", row, "stage") get("timings", row, "scope") == "settletraining" &&
-		    1 - 1 / get_number("timings", row, "high") < (1 - 1 / promised[plan]) / 2)
-			doubts_statements = 1
-	}
+		if (get("plans", row, "stage") == "settle" && get("plans", row, "verdict") != "ok")
+			has_setback = 1
+	doubts_statements = has_broken_promise()
 
 	load("faults")
 	for (row = 1; row <= rows["faults"]; row++)
 		if (!((key = fault_key(get("faults", row, "single"))) in fault_row))
 			fault_row[key] = row
+}
+
+# Whether a plan fell far short: of the original when it was settled, or of an earlier plan.  Beside
+# a large gain that is real, only the second shows a knob that takes a slower way with fewer statements.
+function has_broken_promise(    row, plan, stage, promised, promise, high, reached, earlier) {
+	for (row = 1; row <= rows["plans"]; row++)
+		if (get("plans", row, "plan") ~ /^[0-9]/)
+			promised[get("plans", row, "plan"), get("plans", row, "stage")] = get_number("plans", row, "expected")
+	load("timings")
+	for (row = 1; row <= rows["timings"]; row++) {
+		plan = get("timings", row, "plan")
+		stage = get("timings", row, "stage")
+		if (!((plan, stage) in promised) || get("timings", row, "scope") != "training")
+			continue
+		promise = promised[plan, stage]
+		high = get_number("timings", row, "high")
+		if (stage == "settle" && 1 - 1 / high < (1 - 1 / promise) / 2)
+			return 1
+		for (earlier in reached)
+			if (promise >= TELLING_GAIN * promised[earlier] && high < reached[earlier] * (promise / promised[earlier]) ^ 0.25)
+				return 1
+		reached[plan, stage] = get_number("timings", row, "speedup")
+	}
+	return 0
 }
 
 # A fault counts from the STEP at which it was found, so that the steps before it stand, and need
