@@ -58,6 +58,9 @@ explain_setbacks () {
 	test "$count" = 1 || others=" So did $(count_of $((count - 1)) 'other plan')."
 	printf '%s\n' "Backed off from $step, which failed the final check ($(
 		query plans 'verdict reason' plan="$plan" stage="$stage" | sed "s/$tab/: /")).$others"
+
+	# The knob that leaves memory unset has been found and dropped already.
+	test -z "$(query plans plan plan="$plan" stage="$stage" verdict=memory-error)" || return 0
 	input=$(query plans failed_on plan="$plan" stage="$stage")
 	input=$(query inputs name input="$input" role=validation)
 	test -z "$input" ||
