@@ -1,12 +1,19 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck shell=dash
 #
-# Inputs for unseen.sh: filmed, drawn and rendered video, stills of it, music, and files of many types.
+# Inputs for unseen.sh: filmed, drawn and rendered video, stills of other video, music, and files of many types.
 
-PACKAGES='fillets-ng-data gem-doc openboard-common planetblupi-common python-kivy-examples python3-imageio renpy-demo'
+PACKAGES='fillets-ng-data gem-doc golang-github-gabriel-vasile-mimetype-dev lebiniou-data openboard-common
+planetblupi-common python-kivy-examples python3-imageio renpy-demo tupi-data'
 
 # Each is FILE:SECOND.
-SCENES='alea.mpg:0 anim-1.mov:0 cityCC0.mpg:0 cityCC0.mpg:5 cockatoo.mp4:0 cockatoo.mp4:5 cockatoo.mp4:10 history2.mkv:4
+CLIPS='example.avi:2 flv.flv:1 flv.flv:4 mkv.mkv:1 mp4.mp4:0 ogg.ogv:3
+lebiniou-2021-06-10_12-17-47.mp4:2 lebiniou-2021-06-10_12-19-53.mp4:2 lebiniou-2021-06-10_12-23-40.mp4:2
+lebiniou-2021-06-10_12-27-01.mp4:2 lebiniou-2021-06-10_12-28-28.mp4:2 lebiniou-2021-06-10_12-34-46.mp4:2
+lebiniou-2021-06-10_12-35-23.mp4:2 play101.mkv:2 play107.mkv:2 play108.mkv:2 play113.mkv:2 play116.mkv:2
+play119.mkv:2 play124.mkv:2'
+
+STILLS='alea.mpg:0 anim-1.mov:0 cityCC0.mpg:0 cityCC0.mpg:5 cockatoo.mp4:0 cockatoo.mp4:5 cockatoo.mp4:10 history2.mkv:4
 homer.avi:0 intro.mpg:10 intro.mpg:40 oa4_launch.webm:1 oa4_launch.webm:5 play103.mkv:3 play110.mkv:3 realshort.mp4:0
 play105.mkv:3 play118.mkv:3 win005.mkv:5 win129.mkv:5'
 
@@ -46,11 +53,11 @@ excerpts () {
 }
 
 inputs_for_x264 () {
-	excerpts "$SCENES" "$1" y4m -an -vsync passthrough -frames:v 20 -vf scale=352:288,setsar=1,format=yuv420p
+	excerpts "$CLIPS" "$1" y4m -an -vsync passthrough -frames:v 20 -vf scale=352:288,setsar=1,format=yuv420p
 }
 
 inputs_for_webp () {
-	excerpts "$SCENES" "$1" ppm -frames:v 1
+	excerpts "$STILLS" "$1" ppm -frames:v 1
 }
 
 inputs_for_flac () {
