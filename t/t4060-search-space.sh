@@ -134,4 +134,11 @@ test_expect_success 'a budget that is too small for any trial ends the search, a
 	grep "^Speedup" report
 '
 
+test_expect_success 'with a budget, the largest gains are combined before constants are sifted' '
+	new_project early two-loops &&
+	search --kinds loop,constant --budget 1h --out early.out early/app.conf 0.10 >report 2>err &&
+	is "a plan of 2 knobs" "$(grep -o "a plan of 2 knobs\|looking for constants" err | sed 1q)" &&
+	grep "looking for constants" err
+'
+
 test_done

@@ -240,7 +240,9 @@ is_time_short () {
 find_first_plan () {
 	screen_candidates early
 	test -z "$budget" || verify_first_plan $BUDGET_GAIN
-	! is_time_short || test -z "$best_speedup" || verify_what_is_screened
+
+	# Sifting and the rest of the screening could leave no time to combine the largest gains.
+	test -z "$budget" || test -z "$best_speedup" || verify_what_is_screened
 	sift_constants
 	test -n "$best_speedup" || screen_candidates first
 	test -z "$budget" || verify_first_plan $BUDGET_GAIN
