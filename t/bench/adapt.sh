@@ -15,6 +15,7 @@ awk -v rate="$(cat rate)" '
 	FNR == 1 { next }
 	$1 >= 4 && $1 < 10 { loaded[FILENAME]++ }
 	FILENAME == "adaptive.tsv" && ($1 < 4 || $1 >= 11) { calm++; exact += $2 == 0 }
+	$2 > 0 { perforated++ }
 	$3 != "-" && $3 > loss { loss = $3 }
 	END {
 		kept = loaded["adaptive.tsv"] / 6 / rate
@@ -22,5 +23,7 @@ awk -v rate="$(cat rate)" '
 			rate, loaded["plain.tsv"] / 6 / rate, kept
 		printf "exact frames without load: %.2f (target 0.95)\n", exact / calm
 		printf "worst sampled loss: %.4f\n", loss
-		exit kept < 0.95 || exact < 0.95 * calm
+		if (!perforated)
+			print "no frame was perforated, so the run shows nothing"
+		exit !perforated || kept < 0.95 || exact < 0.95 * calm
 	}' plain.tsv adaptive.tsv

@@ -32,9 +32,12 @@ gcc -O2 -Isource -o adaptive source/frames.c -lm -fplugin="$plugin" $(awk -F '\t
 	' search/front.tsv)
 gcc -O2 -Isource -o plain source/frames.c -lm
 
-# The target leaves the exact program 40% of its time to spare.
+# The target leaves the exact program 40% of its time to spare, when the machine is at its fastest.
 processor=$(taskset -cp $$ | sed 's/.*[ ,-]//')
-rate=$(./plain 100 1000000 | awk 'END { print int(0.6 * 100 / $1) + 1 }')
+rate=$(for _ in $(seq 10)
+do
+	taskset -c "$processor" ./plain 100 1000000 | tail -n 1
+done | sort -n | awk 'NR == 1 { print int(0.6 * 100 / $1) + 1 }')
 
 for program in plain adaptive
 do
