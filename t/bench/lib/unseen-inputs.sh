@@ -3,8 +3,8 @@
 #
 # Inputs for unseen.sh: filmed, drawn and rendered video, stills of other video, music, and files of many types.
 
-PACKAGES='fillets-ng-data gem-doc golang-github-gabriel-vasile-mimetype-dev lebiniou-data openboard-common
-planetblupi-common python-kivy-examples python3-imageio renpy-demo tupi-data'
+PACKAGES='fillets-ng-data gem-doc openboard-common planetblupi-common python-kivy-examples python3-imageio renpy-demo'
+CLIP_PACKAGES='golang-github-gabriel-vasile-mimetype-dev lebiniou-data planetblupi-common tupi-data'
 
 # Each is FILE:SECOND.
 CLIPS='example.avi:2 flv.flv:1 flv.flv:4 mkv.mkv:1 mp4.mp4:0 ogg.ogv:3
@@ -23,20 +23,22 @@ sunflower-slow-drag.ogg:100 tower_clock.ogg:0 wannaworktogether.mp4:20 wannawork
 
 TYPES='TIF avi blp css gif html jpg js lua mov obj pd pdf png py qm rpy svg txt wav'
 
+# fetch_packages PACKAGES: into $packages
 fetch_packages () {
 	local package
 
-	test ! -d "$work/packages" || return 0
-	mkdir "$work/packages"
-	for package in $PACKAGES
+	packages=$work/packages.$(digest "$1")
+	test ! -d "$packages" || return 0
+	mkdir "$packages"
+	for package in $1
 	do
-		quietly "$root/scripts/helpers/debian-fetch" binary "$package" "$work/packages/$package"
+		quietly "$root/scripts/helpers/debian-fetch" binary "$package" "$packages/$package"
 	done
 }
 
 # largest PATTERN: of the packages' files of that name
 largest () {
-	find "$work/packages" -type f -name "$1" -printf '%s %p\n' | sort -k 1,1nr -k 2 | sed 's/^[0-9]* //; q'
+	find "$packages" -type f -name "$1" -printf '%s %p\n' | sort -k 1,1nr -k 2 | sed 's/^[0-9]* //; q'
 }
 
 # excerpts LIST DIRECTORY SUFFIX FFMPEG_OPTION...
@@ -44,7 +46,6 @@ excerpts () {
 	local list="$1" directory="$2" suffix="$3" entry
 
 	shift 3
-	fetch_packages
 	for entry in $list
 	do
 		quietly ffmpeg -nostdin -i "$(largest "${entry%:*}")" -ss "${entry#*:}" "$@" \
@@ -53,21 +54,24 @@ excerpts () {
 }
 
 inputs_for_x264 () {
+	fetch_packages "$CLIP_PACKAGES"
 	excerpts "$CLIPS" "$1" y4m -an -vsync passthrough -frames:v 20 -vf scale=352:288,setsar=1,format=yuv420p
 }
 
 inputs_for_webp () {
+	fetch_packages "$PACKAGES"
 	excerpts "$STILLS" "$1" ppm -frames:v 1
 }
 
 inputs_for_flac () {
+	fetch_packages "$PACKAGES"
 	excerpts "$SOUNDS" "$1" wav -vn -t 10 -c:a pcm_s16le -map_metadata -1 -bitexact
 }
 
 inputs_for_zopfli () {
 	local type
 
-	fetch_packages
+	fetch_packages "$PACKAGES"
 	for type in $TYPES
 	do
 		head -c 50000 "$(largest "*.$type")" >"$1/largest.$type"
