@@ -482,6 +482,30 @@ test_expect_success 'the plugin, the runtime and the manual know every kind of k
 	done
 '
 
+# relaxed_program INPUT: relaxed arithmetic harms only that one
+relaxed_program () {
+	program 0.1 "training training validation" 0.4::inner 0.3 <<-EOF &&
+	function loses(loop, strategy, rate, is_scaled, input) {
+		return strategy == "fast-math" ? 0.2 * (input == $1) : loop == 1 ? 1 : 0.02
+	}
+	EOF
+	create_table tokens &&
+	add_row tokens 1000001 function a.c:1:5 a.c:1:5 f1 - 0.4 shape a.c - &&
+	kinds=loop,fast-math && decide gather
+}
+
+test_expect_success 'relaxed arithmetic that harms a later input is left out, and the other knobs stay' '
+	relaxed_program 0 &&
+	chooses "2:modulo,15/16 1000001:fast-math" &&
+	for input in 2 3
+	do
+		relaxed_program $input &&
+		chooses 2:modulo,15/16 &&
+		is $((input == 3 ? 2 : 1)) "$(query plans plan stage=settle | wc -l)" &&
+		query singles "reason fate" id=1000001 | grep "another rounding" || return 1
+	done
+'
+
 test_expect_success 'what builds on a plan that broke the bound is not verified on the way' '
 	program 0.1 "training validation" 0.4 0.3 0.2 <<-\EOF &&
 	function loses(loop, strategy, rate, is_scaled, input) { return loop == 2 && input == 2 ? 0.2 : 0.001 }

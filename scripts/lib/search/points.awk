@@ -110,6 +110,26 @@ function meets_objection(plan,    i) {
 	return 0
 }
 
+function feels_rounding(single, input) {
+	return of_trial(single, input, "verdict") != "ok" || abs(trial_loss(single, input) - base) > negligible
+}
+
+# A plan's trials run without its relaxed arithmetic, which must therefore be harmless alone on every
+# input that has a say.  If a trial is yet to be made, the stage ends here.
+function has_harmful_rounding(plan,    member, i, j, input, is_missing) {
+	for (i = members_of(plan, member); i > 0; i--)
+		for (j = 1; of_site(site_of(member[i]), "target") == "function" && j <= training_count + objector_count; j++) {
+			input = j <= training_count ? training[j] : objector[j - training_count]
+			if (!has_trial(member[i], input))
+				is_missing = 1
+			else if (feels_rounding(member[i], input))
+				return 1
+		}
+	if (is_missing)
+		exit
+	return 0
+}
+
 # For a plan that has been tried on this input only.  Its count is in proportion to the current plan's.
 function summarise_partly(name, plan, input) {
 	summarise(name, plan, input)
@@ -130,6 +150,10 @@ function judge_point(plan, first,    name, input) {
 	} else if (relies_on_luck(plan)) {
 		verdict[name] = "over-bound"
 		reason[name] = "it would need losses that cancel"
+		loss[name] = count[name] = "-"
+	} else if (has_harmful_rounding(plan)) {
+		verdict[name] = "over-bound"
+		reason[name] = ROUNDING_REASON
 		loss[name] = count[name] = "-"
 	} else if ((input = failing_input(plan, first)) == "") {
 		summarise(name, plan)

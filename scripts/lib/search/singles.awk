@@ -30,6 +30,8 @@ function read_measurements() {
 	# What we hope of a knob whose gain no count of statements shows, until it has been timed.
 	UNSEEN_GAIN = 1.1
 
+	ROUNDING_REASON = "another rounding changes the output too much"
+
 	read_trials()
 	read_kinds()
 }
@@ -80,7 +82,7 @@ function estimate_gain(single, least_share,    site, weight, most) {
 	# A plan's trials run without it, so its own loss would go unnoticed until the end.
 	if (verdict[single] == "ok" && of_site(site, "target") == "function" && added_loss(single) > negligible) {
 		verdict[single] = "over-bound"
-		reason[single] = "another rounding changes the output too much"
+		reason[single] = ROUNDING_REASON
 	}
 	if (verdict[single] == "ok" && 1 - 1 / gain[single] < MIN_SAVING * least_share) {
 		verdict[single] = "no-gain"
