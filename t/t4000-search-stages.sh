@@ -482,6 +482,16 @@ test_expect_success 'the plugin, the runtime and the manual know every kind of k
 	done
 '
 
+test_expect_success 'a promise far beyond the count does not shut out a further gain' '
+	program 0.1 training 0.5 0.45 0.02 <<-\EOF &&
+	function loses(loop, strategy, rate, is_scaled, input) { return strategy != "modulo" }
+	EOF
+	sed -i "/^1	/s/0.5	0.5	1	/0.5	0.99	1.98	/" "$tables/loops.tsv" &&
+	decide gather && drive screen && drive combine &&
+	test "$(query proposal expected | cut -d . -f 1)" -gt 100 &&
+	is "1:modulo,15/16 2:modulo,15/16 3:modulo,15/16" "$(query proposal plan)"
+'
+
 # relaxed_program INPUT: relaxed arithmetic harms only that one
 relaxed_program () {
 	program 0.1 "training training validation" 0.4::inner 0.3 <<-EOF &&

@@ -43,8 +43,12 @@ function begin_plan() {
 	judge_point(current)
 }
 
-function least_step_gain(    member, factor) {
-	factor = max(expected(current) / MOST_TRUSTED_GAIN, members_of(current, member) / FEW_MEMBERS)
+# With loops that weigh more than their statements, a plan can promise many times its count.
+function least_step_gain(    member, reached, factor) {
+	reached = expected(current)
+	if (count[point(current)] != "-")
+		reached = min(reached, count[point(current)])
+	factor = max(reached / MOST_TRUSTED_GAIN, members_of(current, member) / FEW_MEMBERS)
 	return 1 + (MIN_STEP_GAIN - 1) * max(factor, 1)
 }
 
