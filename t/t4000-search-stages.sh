@@ -438,6 +438,33 @@ test_expect_success 'of two loops that lose as much at worst, the one whose loss
 	query steps reason single=1:modulo,1/2 | grep "varies too much"
 '
 
+test_expect_success 'from four inputs on, the margin also holds for what their spread lets another lose' '
+	for inputs in "training training training training:1:modulo,1/2" "training training training:1:modulo,3/4"
+	do
+		program 0.1 "${inputs%%:*}" 0.5 <<-\EOF &&
+		function loses(loop, strategy, rate, is_scaled, input) {
+			return strategy != "modulo" || rate > 0.8 ? 1 : rate * (input == 1 ? 0.091 : 0.065)
+		}
+		EOF
+		chooses "${inputs#*:}" || return 1
+	done
+'
+
+test_expect_success 'an option need only reach no further than the bound, and knobs may not add to that' '
+	program 0.1 "training training training training" 0.2 0.2 <<-\EOF &&
+	function loses(loop, strategy, rate, is_scaled, input) {
+		if (strategy == "option")
+			return input == 1 ? 0.05 : 0.03
+		return strategy != "modulo" ? 1 : 0.0009 * (loop == 2 && input == 1)
+	}
+	BEGIN { share[2000001] = 1 }
+	EOF
+	create_table options && add_row options LEVEL - "$(printf "=8\037=4")" &&
+	kinds=loop,option && decide gather &&
+	chooses "1:modulo,15/16 2000001:option,1" &&
+	why 2 | grep "varies too much"
+'
+
 test_expect_success 'with nothing measured, the results are an empty plan' '
 	program 0.05 training 0.3 </dev/null &&
 	results yes &&

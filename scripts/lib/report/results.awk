@@ -147,7 +147,7 @@ function write_outlook(    row, key, qos, sum, squares, worst, margin) {
 	}
 	create("outlook")
 	put("outlook", "inputs", rows["inputs"])
-	put("outlook", "likely_worst", rows["inputs"] < ENOUGH_INPUTS ? "" : \
+	put("outlook", "likely_worst", rows["inputs"] < enough_inputs() ? "" : \
 	    margin * max(worst + 0, likely_worst(rows["inputs"], sum, squares)))
 	end_row("outlook")
 }
@@ -328,9 +328,6 @@ function read_last_plan(    path, line, part, has_shape, row) {
 }
 
 BEGIN {
-	# To say how losses vary.
-	ENOUGH_INPUTS = 4
-
 	need_parameters("on front_name", on SUBSEP front_name)
 	index_by("inputs", "input")
 	read_sites()

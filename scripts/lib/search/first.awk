@@ -39,7 +39,7 @@ BEGIN {
 	}
 	while (failures < MAX_FAILURES && (single = next_boldest()) != "" && has_all_trials(single)) {
 		summarise("whole", single)
-		if (verdict["whole"] == "ok" && loss["whole"] <= training_bound && !varies_too_much("whole")) {
+		if (verdict["whole"] == "ok" && loss["whole"] <= training_bound && !varies_too_much("whole", single)) {
 			# Later plans must beat this figure, and theirs are from all the inputs.
 			judge_on_all(single, MIN_SHARE)
 			put("requests", "expected", gain[single])

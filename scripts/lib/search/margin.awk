@@ -66,9 +66,22 @@ function measure_margin(    i, single, site, logs, samples, sum, loops) {
 	return sprintf("%.2f", loops ? exp(sum / loops) : 1) + 0
 }
 
-# The margin is that of the program.  A plan's own inputs may disagree by more.
-function varies_too_much(name) {
-	return !is_margin_given && reach[name] > bound + 0
+function has_only_options(plan,    member, i) {
+	for (i = split(plan, member, " "); i > 0; i--)
+		if (of_site(site_of(member[i]), "target") != "option")
+			return 0
+	return 1
+}
+
+# The margin is that of the program.  A plan's own inputs may disagree by more.  Knobs that were picked
+# to suit those inputs look steadier on them than they are, so where there are enough to tell, the
+# margin holds for the reach too.  The user's options are few, and knobs may use what they reach.
+function varies_too_much(name, plan) {
+	if (is_margin_given)
+		return 0
+	if (training_count < enough_inputs() || has_only_options(plan))
+		return reach[name] > bound + 0
+	return reach[name] > max(training_bound, reach_of_options + 0)
 }
 
 # Sets "margin", unless the user did, and "training_bound".

@@ -53,6 +53,11 @@ function likely_worst(count, sum, squares,    freedom, t, deviation) {
 	return sum / count + t * deviation * sqrt(1 + 1 / count)
 }
 
+# For their spread to tell what another may lose.
+function enough_inputs() {
+	return 4
+}
+
 # It needs the table "inputs".
 function shortest_training_input(    row, best) {
 	for (row = 1; row <= rows["inputs"]; row++)

@@ -157,7 +157,7 @@ function judge_point(plan, first,    name, input) {
 		loss[name] = count[name] = "-"
 	} else if ((input = failing_input(plan, first)) == "") {
 		summarise(name, plan)
-		if (varies_too_much(name)) {
+		if (varies_too_much(name, plan)) {
 			verdict[name] = "over-bound"
 			reason[name] = "its loss varies too much between the inputs"
 		} else if (meets_objection(plan)) {
@@ -244,6 +244,8 @@ function record_step(single, plan, action, step_verdict, why,    name) {
 		return
 	}
 	current = plan
+	if (plan != "none" && has_only_options(plan))
+		reach_of_options = reach[name]
 	step_of[plan] = step_count
 	delete fate[single]
 	keep_point(plan)
