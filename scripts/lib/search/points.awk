@@ -117,14 +117,17 @@ function feels_rounding(single, input) {
 # A plan's trials run without its relaxed arithmetic, which must therefore be harmless alone on every
 # input that has a say.  If a trial is yet to be made, the stage ends here.
 function has_harmful_rounding(plan,    member, i, j, input, is_missing) {
-	for (i = members_of(plan, member); i > 0; i--)
-		for (j = 1; of_site(site_of(member[i]), "target") == "function" && j <= training_count + objector_count; j++) {
+	for (i = members_of(plan, member); i > 0; i--) {
+		if (of_site(site_of(member[i]), "target") != "function")
+			continue
+		for (j = 1; j <= training_count + objector_count; j++) {
 			input = j <= training_count ? training[j] : objector[j - training_count]
 			if (!has_trial(member[i], input))
 				is_missing = 1
 			else if (feels_rounding(member[i], input))
 				return 1
 		}
+	}
 	if (is_missing)
 		exit
 	return 0
@@ -135,6 +138,12 @@ function summarise_partly(name, plan, input) {
 	summarise(name, plan, input)
 	if (count[name] != "-" && count[point(current)] != "-")
 		count[name] *= count[point(current)] * (1 - trial_saving(current, input))
+}
+
+function rule_out(name, why) {
+	verdict[name] = "over-bound"
+	reason[name] = why
+	loss[name] = count[name] = "-"
 }
 
 # Returns its name.  One that fails has the figures of the input that showed it.
@@ -148,13 +157,9 @@ function judge_point(plan, first,    name, input) {
 		loss[name] = reach[name] = base + 0
 		count[name] = 1
 	} else if (relies_on_luck(plan)) {
-		verdict[name] = "over-bound"
-		reason[name] = "it would need losses that cancel"
-		loss[name] = count[name] = "-"
+		rule_out(name, "it would need losses that cancel")
 	} else if (has_harmful_rounding(plan)) {
-		verdict[name] = "over-bound"
-		reason[name] = ROUNDING_REASON
-		loss[name] = count[name] = "-"
+		rule_out(name, ROUNDING_REASON)
 	} else if ((input = failing_input(plan, first)) == "") {
 		summarise(name, plan)
 		if (varies_too_much(name, plan)) {
