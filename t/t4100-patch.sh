@@ -160,6 +160,14 @@ test_expect_success 'what cannot be written is refused with its reason' '
 	test_must_be_empty random.f90.diff
 '
 
+test_expect_success 'only a loop that refines one result can be said to have converged' '
+	write_diff refining.c gcc -O1 &&
+	test_must_be_empty refused &&
+	grep -n "knob .* refines" refining.c | cut -d : -f 1 >expect &&
+	grep "	repeats\$" edits | sed "s/^refining.c:\([0-9]*\).*/\1/" | sort -n >actual &&
+	test_cmp expect actual
+'
+
 test_expect_success 'random programs: the patch has the trace of the plan' '
 	"$ROOT/t/fuzz/patches.sh" "$PLUGIN" 3 1 loop cap call hold >fuzzed &&
 	prints 4 grep -cE "^(9.|100) of 100" fuzzed

@@ -85,6 +85,9 @@ bool has_open_end(const loop_analysis &loop);
 /* filling.cc */
 loop_filling find_filling(const loop_analysis &loop);
 
+/* refining.cc: whether each pass works on the same data as the last, as a solver's do. */
+bool refines_same_data(const loop_analysis &loop);
+
 /* unscaled.cc: NULL, or why scaling its "sums" would leave another as it is. */
 const char *judge_extrapolation(const loop_analysis &loop, const variable_table &variables);
 

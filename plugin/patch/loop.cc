@@ -291,17 +291,6 @@ static void patch_c_loop(change &made, const loop_analysis &analysis)
 	add_surroundings(loop);
 }
 
-/* If not, each iteration works on the same data as the last. */
-static bool reads_by_position(const loop_analysis &loop)
-{
-	const position_study &study = loop.slice.study;
-
-	for (size_t i = 0; i < loop.flow.cells.size(); i++)
-		if (study.is_position[i] && study.purpose.feeds_address[i])
-			return true;
-	return false;
-}
-
 /* For the report, which says why a loop is forgiving. */
 static void note_facts(const loop_analysis &loop)
 {
@@ -316,8 +305,7 @@ static void note_facts(const loop_analysis &loop)
 			add("sum " + spell_place(loop.flow.cells[sum].reference));
 	if (pf_is_argmin(loop.pattern.kind))
 		add("choice");
-	if (!loop.where->is_shared_work &&
-	    (loop.refusal || (loop.sums.empty() && !reads_by_position(loop))))
+	if (refines_same_data(loop))
 		add("repeats");
 	facts.key += loop.where->function + loop.where->member.tag;
 	finish(facts);
