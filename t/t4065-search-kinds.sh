@@ -29,6 +29,13 @@ test_expect_success 'a loop that runs until it has converged is capped' '
 	grep "Leaves after at most" report
 '
 
+test_expect_success 'a check that no input fails is not capped' '
+	search_part check --kinds cap 0.01 &&
+	is "" "$(planned_setting check.out/plan.conf program.c)" &&
+	is refused "$(cell check.out/single.tsv "$(loop_named checks tuned/program.c)" verdict)" &&
+	says "it may be a check or a lookup"
+'
+
 test_expect_success 'a loop whose holes spoil the output holds its values' '
 	search_part paint --kinds loop,hold 0.01 &&
 	is modulo,15/16,hold "$(planned_setting paint.out/plan.conf "$(loop_named fills tuned/program.c)")"

@@ -61,6 +61,12 @@ function may_gain_unseen(single, least_share,    site) {
 	return of_site(site, "target") == "function"
 }
 
+# A loop that only tests its items may be a check of the input, or a lookup.  If a cap loses nothing,
+# no item beyond it has met the test, so the trials cannot tell what happens when one does.
+function drops_untried_tests(single) {
+	return of_site(site_of(single), "refusal") ~ /nothing to skip/ && added_loss(single) <= noise + 0
+}
+
 # "saving" allows for time that statements miss, and "estimate" for the tests too.  "gain" is our
 # best belief, which a check in a real build improves.
 function estimate_gain(single, least_share,    site, weight, most) {
@@ -83,6 +89,10 @@ function estimate_gain(single, least_share,    site, weight, most) {
 	if (verdict[single] == "ok" && of_site(site, "target") == "function" && added_loss(single) > negligible) {
 		verdict[single] = "over-bound"
 		reason[single] = ROUNDING_REASON
+	}
+	if (verdict[single] == "ok" && drops_untried_tests(single)) {
+		verdict[single] = "refused"
+		reason[single] = "it may be a check or a lookup, and no input shows what a cap would miss"
 	}
 	if (verdict[single] == "ok" && 1 - 1 / gain[single] < MIN_SAVING * least_share) {
 		verdict[single] = "no-gain"
