@@ -53,8 +53,8 @@ bool refines_same_data(const loop_analysis &loop)
 	const purposes purpose = find_purposes(loop.body, loop.flow);
 
 	for (size_t i = 0; i < loop.flow.cells.size(); i++)
-		if (may_be_position(loop, i) &&
-		    (purpose.feeds_address[i] || reaches_callee(loop, i)))
+		if ((loop.flow.cells[i].carried && purpose.feeds_address[i]) ||
+		    (may_be_position(loop, i) && reaches_callee(loop, i)))
 			return false;
 	return !loop.refusal || ends_by_tolerance(loop.flow, purpose);
 }
